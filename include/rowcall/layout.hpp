@@ -1,0 +1,34 @@
+// A checked, compiled layout. It never changes, is cheap to copy, and can be shared between threads.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include <rowcall/layout_spec.hpp>
+#include <rowcall/schema.hpp>
+
+namespace rowcall {
+
+namespace detail {
+struct Plan;
+}
+
+class Layout {
+ public:
+  /// Each throws `LayoutError`; `from_file` also `IoError`.
+  explicit Layout(LayoutSpec spec);
+  static Layout from_json(std::string_view json);
+  static Layout from_file(const std::filesystem::path& path);
+
+  const LayoutSpec& spec() const;
+  const std::vector<TableSchema>& tables() const;
+
+  const detail::Plan& plan() const { return *plan_; }
+
+ private:
+  std::shared_ptr<const detail::Plan> plan_;
+};
+
+}  // namespace rowcall

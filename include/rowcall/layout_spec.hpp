@@ -1,0 +1,112 @@
+// A layout as plain data: one member for each JSON key, which docs/layouts.md explains. An empty optional is open.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <rowcall/report.hpp>
+#include <rowcall/types.hpp>
+
+namespace rowcall {
+
+enum class Format : std::uint8_t { fixed, delimited, keyvalue };
+enum class Positions : std::uint8_t { chars, bytes };
+enum class Trim : std::uint8_t { both, left, right, none };
+enum class Header : std::uint8_t { none, loose, exact };
+enum class At : std::uint8_t { anywhere, first, last };
+enum class Duplicates : std::uint8_t { reject, first, last };
+enum class OnError : std::uint8_t { reject, null };
+
+/// `"width": "rest"`.
+inline constexpr std::size_t rest_of_line = SIZE_MAX;
+
+/// `max_rejects`: a count, a share of the records read, or no limit.
+struct RejectLimit {
+  enum class Kind : std::uint8_t { count, parts_per_million, unlimited };
+  Kind kind = Kind::count;
+  std::uint64_t amount = 0;
+};
+
+struct CheckSpec {
+  std::string rule{};
+  std::string name{};
+  Level level = Level::error;
+};
+
+struct FieldSpec {
+  std::string name{};
+  std::optional<Type> type{};
+  std::optional<std::size_t> start{};
+  std::optional<std::size_t> width{};
+  std::optional<std::string> column{};
+  std::optional<std::string> key{};
+  std::vector<std::string> is{};
+  std::optional<std::string> expr{};
+  std::optional<int> scale{};
+  bool implied = false;
+  std::optional<std::string> decimal_mark{};
+  std::optional<std::string> thousands_mark{};
+  bool has_sign = true;  ///< False is `"sign": "none"`.
+  std::vector<std::string> format{};
+  bool utc = false;
+  std::optional<int> century_start{};
+  std::vector<std::string> null{};
+  bool required = false;
+  std::optional<std::string> default_value{};  ///< `default`, as text.
+  OnError on_error = OnError::reject;
+  std::optional<Trim> trim{};
+  std::optional<Duplicates> duplicates{};
+  bool output = true;
+};
+
+struct RecordSpec {
+  std::string name{};
+  std::vector<FieldSpec> fields{};
+  std::optional<std::string> pattern{};
+  At at = At::anywhere;
+  std::optional<std::string> when{};
+  Header header = Header::none;
+  std::vector<std::string> parent{};
+  std::optional<std::string> where{};
+  bool ignore = false;
+  std::vector<CheckSpec> checks{};
+  bool other_keys = false;
+  std::optional<std::size_t> length{};
+  std::optional<bool> ragged{};
+};
+
+struct LayoutSpec {
+  Format format = Format::delimited;
+  std::vector<RecordSpec> records{};
+  std::optional<std::string> structure{};
+  std::vector<CheckSpec> checks{};
+  std::optional<std::string> file_name{};
+  std::vector<FieldSpec> params{};
+  std::string encoding = "utf-8";
+  RejectLimit max_rejects{};
+  std::size_t max_record_bytes = std::size_t{16} << 20U;
+  std::optional<std::string> comment{};
+  bool ragged = false;
+  std::optional<std::string> decimal_mark{};
+  std::optional<std::string> thousands_mark{};
+  std::optional<int> century_start{};
+
+  // Fixed.
+  std::optional<std::size_t> length{};
+  Positions positions = Positions::chars;
+
+  // Delimited.
+  std::optional<std::string> delimiter{};
+  std::optional<char> quote = '"';  ///< Empty turns quoting off.
+  std::optional<char> escape{};     ///< Empty: a quote is doubled.
+  std::optional<bool> multiline{};
+
+  // Key=value.
+  std::string separator = "=";
+  std::size_t blank_lines = 1;
+};
+
+}  // namespace rowcall

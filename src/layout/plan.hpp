@@ -1,0 +1,185 @@
+// A layout after checking: names are indexes, defaults are filled in, and the small languages are compiled.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <rowcall/layout_spec.hpp>
+#include <rowcall/schema.hpp>
+
+#include "expr/expression.hpp"
+#include "expr/pattern.hpp"
+#include "expr/structure.hpp"
+#include "value/reading.hpp"
+
+namespace rowcall::detail {
+
+inline constexpr std::size_t max_record_types = 1000;
+inline constexpr std::size_t max_fields = 20000;
+inline constexpr std::size_t largest_max_record_bytes = std::size_t{256} << 20U;
+
+/// Where an expression's input comes from.
+struct Input {
+  enum class Kind : std::uint8_t {
+    field,    ///< Field `index` of the row itself, also when written with its own record's name.
+    earlier,  ///< Field `index` of the latest `record` above the row; null if there is none, or it was rejected.
+    line,
+    line_number,
+    position,  ///< `field(N)`, where `index` is N - 1.
+    key,
+    value,
+    param,  ///< `Plan::params[index]`.
+    file_name,
+    capture,  ///< Capture `index` of `Plan::file_name`.
+    now,
+    today,
+  };
+  Kind kind = Kind::field;
+  std::size_t record = 0;
+  std::size_t index = 0;
+  bool operator==(const Input&) const = default;
+};
+
+/// An expression over the rows of one record type. Slot N is `inputs[N]`.
+struct Formula {
+  expr::Expression expression;
+  std::vector<Input> inputs;
+  std::string text;
+};
+
+/// When a derived field is worked out.
+enum class Phase : std::uint8_t {
+  local,     ///< It needs only its own row.
+  linked,    ///< It needs an earlier record or `line_number`, itself or through a field that it reads.
+  deferred,  ///< As `linked`, but it cannot fail or reject, has no default, and nothing reads it: only output waits.
+};
+
+struct Field {
+  std::string name;  ///< Empty for a tag or a filler.
+  Reading reading;   ///< Of a derived field, only the type.
+  bool output = false;
+  bool nullable = true;
+
+  std::size_t start = 0;  ///< Fixed: from 0. Delimited: its place in the record, from 0. Pattern: which capture.
+  std::size_t width = 0;  ///< Fixed, or `rest_of_line` in a delimited record too.
+  std::string label;      ///< The header's name for it, or its key, as the layout spells it.
+
+  Trim trim = Trim::both;
+  Trim quoted_trim = Trim::none;  ///< Inside quotes.
+  std::vector<std::string> nulls;
+  bool required = false;
+  Value fallback;  ///< `default`, or null.
+  OnError on_error = OnError::reject;
+  Duplicates duplicates = Duplicates::reject;
+
+  /// Not empty: the record is of this type only if the field, read as usual, has one of these values. Text is
+  /// trimmed as the field trims.
+  std::vector<Value> is;
+
+  std::optional<Formula> formula;
+  Phase phase = Phase::local;
+};
+
+/// Fixed: the line holds one of `texts` at `start`. They are ASCII, all of one length. From a `when`.
+struct TextTest {
+  std::size_t start = 0;
+  std::vector<std::string> texts;
+};
+
+struct RowCheck {
+  std::string name;
+  Level level = Level::error;
+  Formula rule;
+};
+
+struct RecordPlan {
+  std::string name;
+  std::vector<Field> fields;         ///< As listed; a pattern's captures come first.
+  std::vector<std::size_t> derived;  ///< The fields with a formula, each after those that it reads.
+  std::optional<std::size_t> table;  ///< In `Plan::tables`; none if the record is ignored.
+  std::optional<expr::Pattern> pattern;
+  At at = At::anywhere;
+  std::vector<TextTest> text_tests;  ///< The parts of `when` that are `substr(line, A, B) = '...'` or `in (...)`.
+  std::optional<Formula> when;       ///< The rest of it. Reads no earlier record, `line_number` or derived field.
+  Header header = Header::none;
+  bool other_keys = false;
+  bool ragged = false;
+  std::optional<std::size_t> length;  ///< Its own, or the layout's. None for a pattern.
+  std::size_t extent = 0;  ///< Fixed: where its last field ends, or `rest_of_line`. Delimited: how many fields it has.
+
+  std::vector<std::size_t> parents;
+  std::optional<std::size_t> parent_scope;  ///< The groups that it belongs to.
+  bool has_children = false;
+  std::optional<Formula> where;
+  std::vector<RowCheck> checks;
+  std::vector<std::size_t> remembered;  ///< Its fields that some `Input::Kind::earlier` reads.
+
+  /// It has no `at`, `pattern`, `is` or `when`, and so takes what is left.
+  bool catch_all = false;
+};
+
+/// A way to divide the file into groups. Scope 0 is the whole file, which nothing opens or closes.
+struct Scope {
+  std::vector<std::size_t> openers;  ///< Each record of these types ends a group and starts one.
+  std::vector<std::size_t> closers;  ///< These only end one: the openers' ancestors, and parents listed beside them.
+  std::vector<std::size_t> members;  ///< The openers and their descendants; in scope 0, every type.
+};
+
+struct Total {
+  enum class Kind : std::uint8_t { count, count_all, lines, sum, min, max };
+  Kind kind = Kind::count;
+  std::size_t scope = 0;
+  std::size_t record = 0;           ///< Not for `count_all` and `lines`.
+  std::optional<Formula> argument;  ///< Of `sum`, `min` and `max`, over the rows of `record`.
+  std::optional<Formula> filter;    ///< Over the rows of `record`; not for `count_all` and `lines`.
+  ValueType type;                   ///< Of the result: int for counts, decimal for `sum`.
+  std::string text;
+};
+
+/// A check that is made when a group ends: one with a total, or any check of the whole file.
+struct GroupCheck {
+  /// One side of the comparison, for the message.
+  struct Side {
+    expr::Expression expression;
+    std::string text;
+  };
+
+  std::string name;
+  Level level = Level::error;
+  std::optional<std::size_t> owner;  ///< The record that states it. None: the file, which is one row at its end.
+  std::size_t scope = 0;
+  /// The largest parts of the rule that hold no total and are not literals, over the owner's rows.
+  std::vector<Formula> stated;
+  std::vector<std::size_t> totals;  ///< In `Plan::totals`.
+  expr::Expression rule;            ///< Its slots, and the sides', are `stated` and then `totals`.
+  std::vector<Side> sides;          ///< The operands of the rule's top operator that are not literals.
+  std::string text;
+};
+
+struct Plan {
+  LayoutSpec spec;
+  std::vector<RecordPlan> records;
+  std::vector<TableSchema> tables;  ///< Output fields in order, then `_line` (a parent), then `_parent_line` (a child).
+  std::vector<Field> params;
+  std::optional<expr::Pattern> file_name;
+  std::optional<expr::Structure> structure;
+  std::optional<std::size_t> header_record;  ///< At most one record has a header.
+  std::vector<Scope> scopes;
+  std::vector<Total> totals;
+  std::vector<GroupCheck> group_checks;
+
+  /// Every record type, each after its parents and, unless `circular`, after the types that it reads as `earlier`.
+  std::vector<std::size_t> link_order;
+  bool circular = false;
+  /// A verdict or a total needs `line_number` or a record that may lie in an earlier block, so blocks are linked in
+  /// file order. Deferred fields, the file's own checks, and pairs that read their own set do not count.
+  bool links_in_order = false;
+};
+
+/// Throws `LayoutError`.
+Plan compile(LayoutSpec spec);
+
+}  // namespace rowcall::detail

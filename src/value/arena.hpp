@@ -1,0 +1,74 @@
+// Scratch memory for one block: allocation is a pointer bump, and all of it is given back at once.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace rowcall::detail {
+
+class Arena {
+ public:
+  /// So many bytes after each allocation may be read, and may be written until the next allocation.
+  static constexpr std::size_t slack = 64;
+
+  /// Not initialised; aligned for any vector.
+  template <class T>
+  T* allocate(std::size_t count) {
+    const std::size_t bytes = (count * sizeof(T) + alignment - 1) & ~(alignment - 1);
+    if (bytes + slack > room_) grow(bytes + slack);
+    std::byte* const start = next_;
+    next_ += bytes;
+    room_ -= bytes;
+    return reinterpret_cast<T*>(start);
+  }
+
+  template <class T>
+  T* filled(std::size_t count, const T& value) {
+    T* const cells = allocate<T>(count);
+    std::fill_n(cells, count, value);
+    return cells;
+  }
+
+  std::string_view copy(std::string_view text) {
+    char* const bytes = allocate<char>(text.size());
+    std::copy(text.begin(), text.end(), bytes);
+    return {bytes, text.size()};
+  }
+
+  /// Frees every allocation, and keeps the memory in one piece for the next block.
+  void reset() {
+    if (chunks_.size() > 1) {
+      const std::size_t total = capacity_;
+      chunks_.clear();
+      capacity_ = 0;
+      grow(total);
+    }
+    room_ += static_cast<std::size_t>(next_ - first_);
+    next_ = first_;
+  }
+
+ private:
+  static constexpr std::size_t alignment = 64;
+  static constexpr std::size_t least_chunk = std::size_t{32} << 10U;
+
+  void grow(std::size_t bytes) {
+    room_ = std::max({bytes, least_chunk, capacity_ / 2});
+    capacity_ += room_;
+    std::byte* const chunk = chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(room_ + alignment)).get();
+    first_ = next_ = chunk + (-reinterpret_cast<std::uintptr_t>(chunk) & (alignment - 1));
+  }
+
+  std::vector<std::unique_ptr<std::byte[]>> chunks_;
+  std::byte* first_ = nullptr;  // Of the last chunk.
+  std::byte* next_ = nullptr;
+  std::size_t room_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace rowcall::detail

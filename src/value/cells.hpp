@@ -1,0 +1,52 @@
+// Moving values into, out of and between columns.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <rowcall/column.hpp>
+#include <rowcall/types.hpp>
+
+#include "value/arena.hpp"
+
+namespace rowcall::detail {
+
+/// Calls `visit` with a value of the type in which a column of `type` stores its cells.
+template <class Visit>
+decltype(auto) with_stored(Type type, Visit&& visit) {
+  switch (type) {
+    case Type::text: return visit(Span{});
+    case Type::decimal: return visit(Int128{});
+    case Type::floating: return visit(double{});
+    case Type::boolean: return visit(std::uint8_t{});
+    case Type::date: return visit(std::int32_t{});
+    default: return visit(std::int64_t{});
+  }
+}
+
+/// One owned cell, which can outlive its block.
+struct Cell {
+  State state = State::null;
+  Value value;  ///< Null unless the state is valid.
+
+  Cell() = default;
+  explicit Cell(State failure) : state(failure) {}
+  explicit Cell(Value held) : state(held.index() == 0 ? State::null : State::valid), value(std::move(held)) {}
+  bool operator==(const Cell&) const = default;
+};
+
+Cell cell_at(const Column& column, std::size_t row);
+
+/// Writes a value that is neither null nor text into row `row` of an array of its stored form.
+void store(const Value& value, void* data, std::size_t row);
+
+Column column_of(ValueType type, std::span<const Cell> cells, Arena& arena);
+
+/// The given rows, in that order. Text is shared, not copied.
+Column take(const Column& column, std::span<const std::uint32_t> rows, Arena& arena);
+
+/// The first cell, `size` times.
+Column broadcast(const Column& column, std::size_t size, Arena& arena);
+
+}  // namespace rowcall::detail

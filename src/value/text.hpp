@@ -1,0 +1,29 @@
+// Small services on UTF-8 text, off the fast path.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace rowcall::detail {
+
+bool is_utf8(std::string_view text);
+
+/// Bytes that do not continue a character.
+std::size_t count_chars(std::string_view text);
+
+/// The same text, with each byte that is not UTF-8 written as `\xNN`.
+std::string printable(std::string_view text);
+
+/// For a message: in double quotes, printable, with control characters escaped, and cut with `...` if long.
+std::string quoted(std::string_view text);
+
+/// Simple Unicode case mappings, the same in every locale. Bytes that are not UTF-8 pass through.
+std::string to_lower(std::string_view text);
+std::string to_upper(std::string_view text);
+
+/// The name that `word` was most likely meant to be; empty if none is close.
+std::string_view nearest(std::string_view word, std::span<const std::string_view> names);
+
+}  // namespace rowcall::detail
