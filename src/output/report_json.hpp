@@ -1,0 +1,21 @@
+// The report as JSON: what `rowcall check --json` prints, and what Python's `Report.to_dict` holds.
+#pragma once
+
+#include <string>
+
+#include <rowcall/report.hpp>
+
+namespace rowcall::detail {
+
+/// One object on one line, with no line end, always valid UTF-8:
+///
+///     {"ok", "complete", "name", "header", "bytes", "rejected",
+///      "records": {NAME: {"read", "kept", "rejected", "skipped"}},
+///      "lines": {"blank", "comment", "header", "title", "unknown", "unclaimed_key"},
+///      "problems": [{"level", "code", "line", "column", "record", "field", "message"}],
+///      "problem_counts": {CODE: count, for the codes that occurred}}
+///
+/// A name, header, line, column, record or field that is not there is null.
+std::string to_json(const Report& report);
+
+}  // namespace rowcall::detail
