@@ -1,0 +1,21 @@
+enable_testing()
+
+add_library(rowcall_test_main OBJECT tests/cpp/main.cpp)
+target_link_libraries(rowcall_test_main PUBLIC doctest::doctest)
+# Tests spend far longer compiling than running, and the code under test keeps its own optimisation.
+target_compile_options(rowcall_test_main PUBLIC -O1)
+target_compile_definitions(rowcall_test_main PUBLIC ROWCALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/cpp/*.cpp)
+list(REMOVE_ITEM test_sources tests/cpp/main.cpp tests/cpp/core_test.cpp)
+add_executable(rowcall_tests ${test_sources})
+target_link_libraries(rowcall_tests PRIVATE rowcall_test_main rowcall::rowcall rowcall_internals)
+add_test(NAME rowcall_tests COMMAND rowcall_tests)
+
+# A program of its own, to prove that the core needs nothing linked.
+file(GLOB core_test CONFIGURE_DEPENDS tests/cpp/core_test.cpp)
+if(core_test)
+add_executable(rowcall_core_tests tests/cpp/core_test.cpp)
+target_link_libraries(rowcall_core_tests PRIVATE rowcall_test_main rowcall::core)
+add_test(NAME rowcall_core_tests COMMAND rowcall_core_tests)
+endif()
