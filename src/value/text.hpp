@@ -13,6 +13,17 @@ bool is_utf8(std::string_view text);
 /// Bytes that do not continue a character.
 std::size_t count_chars(std::string_view text);
 
+struct Character {
+  char32_t code = 0;
+  std::size_t size = 0;  ///< In bytes; 0 if they are not UTF-8.
+};
+
+/// `text` is not empty.
+Character first_character(std::string_view text);
+
+/// One code for all the cases of a letter.
+char32_t fold_case(char32_t code);
+
 /// The same text, with each byte that is not UTF-8 written as `\xNN`.
 std::string printable(std::string_view text);
 
