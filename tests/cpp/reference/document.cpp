@@ -1,0 +1,124 @@
+#include "document.hpp"
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+
+#include "value/text.hpp"
+
+namespace rowcall::reference {
+
+using namespace std::literals;
+
+Document::Document(const LayoutSpec& spec, std::string encoding, std::string_view bytes) : source(bytes) {
+  std::size_t from = 0;
+  for (const auto& [mark, name] :
+       {std::pair{"\xEF\xBB\xBF"sv, "utf-8"}, {"\xFF\xFE"sv, "utf-16le"}, {"\xFE\xFF"sv, "utf-16be"}}) {
+    if (!source.starts_with(mark)) continue;
+    encoding = name;
+    from = mark.size();
+  }
+  decode(encoding, from);
+  if (text.ends_with('\x1A')) text.pop_back();
+  split_at_line_ends();
+  if (spec.format == Format::fixed && spec.length && lines.size() == 1) split_by_length(spec);
+}
+
+void Document::decode(const std::string& encoding, std::size_t from) {
+  const std::unique_ptr<void, int (*)(iconv_t)> converter{iconv_open("utf-8", encoding.c_str()), iconv_close};
+  const auto convert = [&](std::string bytes) {
+    std::array<char, 16> buffer{};
+    char* in = bytes.data();
+    char* out = buffer.data();
+    std::size_t in_left = bytes.size();
+    std::size_t out_left = buffer.size();
+    iconv(converter.get(), &in, &in_left, &out, &out_left);
+    const std::string character{buffer.data(), out};
+    return detail::is_utf8(character) ? character : "";
+  };
+  const std::size_t unit = encoding.starts_with("utf-16") ? 2 : 1;
+  while (from < source.size()) {
+    std::string character;
+    std::size_t size = 0;
+    while (character.empty() && size < 4) character = convert(std::string{source.substr(from, size += unit)});
+    const bool bad = character.empty();
+    if (bad) {
+      character = encoding == "utf-8" ? source[from] : '\xFF';
+      size = unit;
+    }
+    for (std::size_t i = 0; i < character.size(); ++i) offsets.push_back(from + (encoding == "utf-8" ? i : 0));
+    undecoded.resize(offsets.size(), bad);
+    text += character;
+    from += size;
+  }
+  offsets.push_back(source.size());
+}
+
+void Document::split_at_line_ends() {
+  for (std::size_t begin = 0; begin < text.size();) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", begin), text.size());
+    lines.push_back({begin, end, end < text.size()});
+    const std::string_view rest = between(end, text.size());
+    begin = end + (rest.starts_with("\r\r\n") ? 3 : rest.starts_with("\r\n") ? 2 : 1);
+  }
+}
+
+void Document::split_by_length(const LayoutSpec& spec) {
+  const std::vector<std::size_t> starts = places(0, lines[0].end, spec.positions);
+  if (starts.size() - 1 <= *spec.length) return;
+  lines.clear();
+  for (std::size_t i = 0; i + 1 < starts.size(); i += *spec.length) {
+    lines.push_back({starts[i], starts[std::min(i + *spec.length, starts.size() - 1)], true});
+  }
+}
+
+bool Document::decodes(std::size_t begin, std::size_t end) const { return detail::is_utf8(between(begin, end)); }
+
+std::string Document::raw(std::size_t begin, std::size_t end) const {
+  std::string shown;
+  for (std::size_t i = begin; i < end; ++i) {
+    if (!undecoded[i]) {
+      shown += text[i];
+      continue;
+    }
+    for (const char byte : source.substr(offsets[i], offsets[i + 1] - offsets[i])) {
+      shown += fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
+    }
+  }
+  return detail::printable(shown);
+}
+
+std::vector<std::size_t> Document::places(std::size_t begin, std::size_t end, Positions positions) const {
+  std::vector<std::size_t> starts;
+  for (std::size_t i = begin; i < end; ++i) {
+    const bool starts_character = (text[i] & 0xC0) != 0x80;
+    const bool starts_byte = i == begin || offsets[i] != offsets[i - 1];
+    if (positions == Positions::chars ? starts_character : starts_byte) starts.push_back(i);
+  }
+  starts.push_back(end);
+  return starts;
+}
+
+bool is_blank(std::string_view text) { return trimmed(text).empty(); }
+
+std::string_view trimmed(std::string_view text, Trim trim) {
+  const bool left = trim == Trim::both || trim == Trim::left;
+  const bool right = trim == Trim::both || trim == Trim::right;
+  while (left && (text.starts_with(' ') || text.starts_with('\t'))) text.remove_prefix(1);
+  while (right && (text.ends_with(' ') || text.ends_with('\t'))) text.remove_suffix(1);
+  return text;
+}
+
+std::string_view stripped(std::string_view text) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  text = trimmed(text);
+  if (text.starts_with(no_break_space)) return stripped(text.substr(2));
+  if (text.ends_with(no_break_space)) return stripped(text.substr(0, text.size() - 2));
+  return text;
+}
+
+}  // namespace rowcall::reference

@@ -1,0 +1,49 @@
+// A whole source as UTF-8 lines, with the place in the source of every byte.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <rowcall/layout_spec.hpp>
+
+namespace rowcall::reference {
+
+struct Line {
+  std::size_t begin = 0;
+  std::size_t end = 0;  ///< Before its line end.
+  bool ended = false;
+};
+
+struct Document {
+  Document(const LayoutSpec& spec, std::string encoding, std::string_view bytes);
+
+  std::string_view between(std::size_t begin, std::size_t end) const {
+    return std::string_view{text}.substr(begin, end - begin);
+  }
+  std::string_view line(std::size_t index) const { return between(lines[index].begin, lines[index].end); }
+  bool decodes(std::size_t begin, std::size_t end) const;
+  /// As a reject shows it.
+  std::string raw(std::size_t begin, std::size_t end) const;
+  /// Where each character or source byte starts, and then `end`.
+  std::vector<std::size_t> places(std::size_t begin, std::size_t end, Positions positions) const;
+
+  std::string_view source;
+  std::string text;
+  std::vector<std::size_t> offsets;  ///< For each byte of `text`, and for its end.
+  std::vector<bool> undecoded;       ///< For each byte of `text`.
+  std::vector<Line> lines;
+
+ private:
+  void decode(const std::string& encoding, std::size_t from);
+  void split_at_line_ends();
+  void split_by_length(const LayoutSpec& spec);
+};
+
+bool is_blank(std::string_view text);
+std::string_view trimmed(std::string_view text, Trim trim = Trim::both);
+/// Less blanks and no-break spaces on both sides.
+std::string_view stripped(std::string_view text);
+
+}  // namespace rowcall::reference

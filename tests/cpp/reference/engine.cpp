@@ -1,0 +1,98 @@
+#include "engine.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+
+#include <rowcall/reader.hpp>
+
+#include "generator/random.hpp"
+#include "value/cells.hpp"
+
+namespace rowcall::reference {
+namespace {
+
+void add_row(const Rows& rows, std::size_t row, Outcome& outcome) {
+  if (row >= rows.size) throw std::logic_error("Batch::order lists more rows than the batch has");
+  std::vector<Value> values;
+  for (std::size_t i = 0; i < rows.columns.size(); ++i) {
+    const Column& column = rows.columns[i];
+    const ColumnSchema& schema = rows.schema->columns.at(i);
+    const bool allowed = !failed(column.states[row]) && (schema.nullable || !column.is_null(row));
+    if (!allowed || column.type != schema.type) throw std::logic_error(schema.name + " does not fit its schema");
+    values.push_back(detail::cell_at(column, row).value);
+  }
+  outcome.records.push_back(describe_row(rows.schema->name, values));
+}
+
+void add_batch(const Batch& batch, Outcome& outcome) {
+  std::vector<std::size_t> rows_taken(batch.tables.size());
+  std::size_t rejects_taken = 0;
+  for (const auto [table, size] : batch.order) {
+    for (std::size_t i = 0; i < size; ++i) {
+      if (table != Stretch::rejects) {
+        add_row(batch.tables[table], rows_taken[table]++, outcome);
+      } else if (rejects_taken++ < batch.rejects.size()) {
+        outcome.records.push_back(describe_reject(batch.rejects[rejects_taken - 1]));
+        outcome.messages.emplace_back(batch.rejects[rejects_taken - 1].message);
+      }
+    }
+  }
+  if (rejects_taken != batch.rejects.size() || !std::ranges::equal(rows_taken, batch.tables, {}, {}, &Rows::size)) {
+    throw std::logic_error("Batch::order does not list what the batch has");
+  }
+}
+
+struct TemporaryFile {
+  std::filesystem::path path = std::filesystem::temp_directory_path() / ("rowcall-sample-" + std::to_string(getpid()));
+
+  explicit TemporaryFile(std::string_view bytes) { std::ofstream{path, std::ios::binary} << bytes; }
+  TemporaryFile(const TemporaryFile&) = delete;
+  ~TemporaryFile() { std::filesystem::remove(path); }
+};
+
+}  // namespace
+
+Outcome read_with_engine(const Layout& layout, std::string_view bytes, const Options& options, Via via,
+                         std::uint64_t seed) {
+  Random random{seed};
+  const std::size_t longest_piece = random.pick({1U, 7U, 100U, 5000U}) + bytes.size() / 500;
+  const auto next_piece = [&](std::size_t most) {
+    const std::string_view piece = bytes.substr(0, random.between(1, std::min(most, longest_piece)));
+    bytes.remove_prefix(piece.size());
+    return piece;
+  };
+  std::optional<TemporaryFile> file;
+  Source source = Bytes{bytes};
+  if (via == Via::file) source = file.emplace(bytes).path;
+  if (via == Via::stream) source = [&](char* buffer, std::size_t size) { return next_piece(size).copy(buffer, size); };
+  if (via == Via::pushed) source = Pushed{};
+
+  Outcome outcome;
+  Reader reader{layout, source, options, {.order = true}};
+  const auto drain = [&] {
+    while (const Batch* const batch = reader.next()) add_batch(*batch, outcome);
+  };
+  while (via == Via::pushed && !bytes.empty()) {
+    const std::string piece{next_piece(SIZE_MAX)};  // A copy, so that a sanitizer sees any later use.
+    reader.push(piece);
+    drain();
+  }
+  if (via == Via::pushed) reader.close();
+  drain();
+  outcome.tables = reader.tables();
+  outcome.report = reader.finish();
+  return outcome;
+}
+
+Report check_with_engine(const Layout& layout, std::string_view bytes, const Options& options) {
+  Reader reader{layout, Bytes{bytes}, options, {.rows = false, .rejects = false}};
+  while (reader.next() != nullptr) {
+  }
+  return reader.finish();
+}
+
+}  // namespace rowcall::reference

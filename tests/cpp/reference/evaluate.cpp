@@ -1,0 +1,69 @@
+// Expressions, one row at a time.
+#include <utility>
+
+#include "file.hpp"
+
+namespace rowcall::reference {
+namespace {
+
+using detail::Input;
+
+Cell text_cell(std::string_view text) { return text.empty() ? Cell{} : Cell{std::string{text}}; }
+
+std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const Record& record) {
+  constexpr std::int64_t micros_a_day = 86'400'000'000;
+  const Plan& plan = file.plan;
+  switch (input.kind) {
+    case Input::Kind::field:
+      return {plan.records[*record.type].fields[input.index].reading.type, record.cells[input.index]};
+    case Input::Kind::earlier: {
+      const Record* const earlier = file.latest[input.record];
+      const bool usable = earlier != nullptr && earlier->verdict != Verdict::rejected;
+      return {plan.records[input.record].fields[input.index].reading.type,
+              usable ? earlier->cells[input.index] : Cell{}};
+    }
+    case Input::Kind::line: return {{}, Cell{std::string{file.text(record)}}};
+    case Input::Kind::line_number: return {{Type::integer}, Cell{static_cast<std::int64_t>(record.line())}};
+    case Input::Kind::position: return {{}, piece_cell(record, input.index)};
+    case Input::Kind::key: return {{}, Cell{record.pairs[0].key}};
+    case Input::Kind::value: return {{}, text_cell(record.pairs[0].value)};
+    case Input::Kind::param: return {plan.params[input.index].reading.type, file.params[input.index]};
+    case Input::Kind::file_name: return {{}, text_cell(file.outcome.report.name)};
+    case Input::Kind::capture:
+      return {plan.file_name->captures()[input.index].reading.type, file.captures[input.index]};
+    case Input::Kind::now: return {{Type::datetime}, Cell{*file.options.as_of}};
+    case Input::Kind::today:
+      return {{Type::date}, Cell{Date{static_cast<std::int32_t>(file.options.as_of->micros / micros_a_day)}}};
+  }
+  return {};
+}
+
+}  // namespace
+
+Cell piece_cell(const Record& record, std::size_t index) {
+  if (index >= record.pieces.size()) return {};
+  const Piece& piece = record.pieces[index];
+  return piece.quoted ? Cell{piece.text} : text_cell(trimmed(piece.text));
+}
+
+Cell evaluate(const expr::Expression& expression, std::span<const ValueType> types, std::span<const Cell> inputs) {
+  detail::Arena arena;
+  std::vector<expr::Operand> operands;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    operands.push_back({detail::column_of(types[i], inputs.subspan(i, 1), arena)});
+  }
+  return detail::cell_at(expression.evaluate(operands, 1, arena), 0);
+}
+
+Cell evaluate(const File& file, const Formula& formula, const Record& record) {
+  std::vector<ValueType> types;
+  std::vector<Cell> cells;
+  for (const Input& input : formula.inputs) {
+    auto [type, cell] = input_of(file, input, record);
+    types.push_back(type);
+    cells.push_back(std::move(cell));
+  }
+  return evaluate(formula.expression, types, cells);
+}
+
+}  // namespace rowcall::reference
