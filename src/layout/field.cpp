@@ -1,0 +1,58 @@
+#include "layout/field.hpp"
+
+#include <algorithm>
+
+#include <rowcall/values/characters.hpp>
+
+#include "layout/placement.hpp"
+#include "layout/reading.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+Value tag_value(const Field& field, const std::string& text, const Path& path) {
+  if (trimmed(text, Trim::both).empty()) path.fail(R"(a blank field is null and matches nothing; test it in "when")");
+  if (field.reading.type.kind != Type::text) return stated_value(field.reading, text, path);
+  return stated_value(field.reading, std::string{trimmed(text, field.trim)}, path);
+}
+
+}  // namespace
+
+Field compile_field(const LayoutSpec& layout, const RecordSpec* record, const FieldSpec& spec, const Path& path) {
+  if (const auto key = misplaced_key(FieldSite{layout.format, record, spec})) key->fail(path);
+  Field field;
+  field.name = spec.name;
+  field.reading = compile_reading(layout, spec, path);
+  field.output = spec.output && !spec.name.empty();
+  field.nullable = spec.on_error == OnError::null || (!spec.required && !spec.default_value);
+  field.required = spec.required;
+  field.on_error = spec.on_error;
+  field.duplicates = spec.duplicates.value_or(Duplicates::reject);
+  if (spec.expr) return field;
+
+  const bool text = field.reading.type.kind == Type::text;
+  field.trim = spec.trim.value_or(text && layout.format == Format::fixed ? Trim::right : Trim::both);
+  field.quoted_trim = spec.trim.value_or(text ? Trim::none : Trim::both);
+  // Quoted text keeps its blanks, so there a null text may need them.
+  const Trim null_trim = layout.format == Format::delimited ? field.quoted_trim : field.trim;
+  for (const std::string& null : spec.null) field.nulls.emplace_back(trimmed(null, null_trim));
+  if (spec.default_value) field.fallback = stated_value(field.reading, *spec.default_value, path / "default");
+  for (const std::string& tag : spec.is) field.is.push_back(tag_value(field, tag, path / "is"));
+  return field;
+}
+
+void check_size(std::size_t size, const Path& path) {
+  if (size < 1 || size > largest_max_record_bytes)
+    path.fail("expected 1 to {}, found {}", largest_max_record_bytes, size);
+}
+
+std::string_view trimmed(std::string_view text, Trim trim) {
+  if (trim == Trim::both || trim == Trim::left) chars::skip_blanks(text);
+  if (trim == Trim::both || trim == Trim::right) text = text.substr(0, text.find_last_not_of(" \t") + 1);
+  return text;
+}
+
+bool is_ascii(std::string_view text) { return std::ranges::all_of(text, chars::is_ascii); }
+
+}  // namespace rowcall::detail

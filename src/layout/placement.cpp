@@ -1,0 +1,157 @@
+#include "layout/placement.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace rowcall::detail {
+namespace {
+
+struct Use {
+  std::string_view key;
+  bool set = false;
+};
+
+/// Keeps the first key that breaks a rule.
+class Rules {
+ public:
+  explicit Rules(const Keys& written) : written_(&written) {}
+
+  void refuse_if(bool applies, std::initializer_list<Use> uses, std::string_view reason) {
+    if (!applies) return;
+    for (const Use& use : uses) {
+      if (!first_ && (use.set || std::ranges::count(*written_, use.key) != 0)) first_ = {use.key, reason};
+    }
+  }
+
+  std::optional<MisplacedKey> first() const { return first_; }
+
+ private:
+  const Keys* written_;
+  std::optional<MisplacedKey> first_;
+};
+
+constexpr std::string_view only_fixed = "is only for fixed files";
+constexpr std::string_view only_delimited = "is only for delimited files";
+constexpr std::string_view only_keyvalue = "is only for keyvalue files";
+constexpr std::string_view not_keyvalue = "is only for fixed and delimited files";
+
+struct FieldUses {
+  const FieldSpec& field;
+  Use type{"type", field.type.has_value()};
+  Use start{"start", field.start.has_value()};
+  Use width{"width", field.width.has_value()};
+  Use column{"column", field.column.has_value()};
+  Use key{"key", field.key.has_value()};
+  Use is{"is", !field.is.empty()};
+  Use expr{"expr", field.expr.has_value()};
+  Use scale{"scale", field.scale.has_value()};
+  Use implied{"implied", field.implied};
+  Use decimal_mark{"decimal_mark", field.decimal_mark.has_value()};
+  Use thousands_mark{"thousands_mark", field.thousands_mark.has_value()};
+  Use sign{"sign", !field.has_sign};
+  Use format{"format", !field.format.empty()};
+  Use utc{"utc", field.utc};
+  Use century_start{"century_start", field.century_start.has_value()};
+  Use null{"null", !field.null.empty()};
+  Use required{"required", field.required};
+  Use fallback{"default", field.default_value.has_value()};
+  Use on_error{"on_error", field.on_error != OnError::reject};
+  Use trim{"trim", field.trim.has_value()};
+  Use duplicates{"duplicates", field.duplicates.has_value()};
+  Use output{"output", !field.output};
+};
+
+void refuse_by_role(const FieldSite& site, const FieldUses& u, Rules& rules) {
+  const bool unnamed = site.record != nullptr && site.field.name.empty();
+  rules.refuse_if(site.record == nullptr,
+                  {u.start, u.width, u.column, u.key, u.is, u.expr, u.implied, u.null, u.required, u.on_error, u.trim,
+                   u.duplicates, u.output},
+                  "is not for a param");
+  rules.refuse_if(u.expr.set,
+                  {u.start, u.width, u.column, u.key, u.is, u.implied, u.decimal_mark, u.thousands_mark, u.sign,
+                   u.format, u.century_start, u.null, u.trim, u.duplicates},
+                  R"(is for a field that is read from the file, not for one with "expr")");
+  rules.refuse_if(unnamed, {u.expr, u.null, u.required, u.fallback, u.on_error, u.output},
+                  R"(needs the field to have a "name")");
+  rules.refuse_if(unnamed && !u.is.set, {u.type, u.trim}, R"(needs a "name" or an "is": a filler is never read)");
+}
+
+void refuse_by_format(const FieldSite& site, const FieldUses& u, Rules& rules) {
+  const Header header = site.record != nullptr ? site.record->header : Header::none;
+  const bool rest = site.field.width == rest_of_line;
+  rules.refuse_if(site.format != Format::fixed, {u.start}, only_fixed);
+  rules.refuse_if(site.format == Format::keyvalue, {u.width}, not_keyvalue);
+  rules.refuse_if(site.format == Format::delimited && !rest, {u.width}, R"(can only be "rest" in a delimited file)");
+  rules.refuse_if(header == Header::loose, {u.width}, R"(needs the columns in order: "header": "exact", or none)");
+  rules.refuse_if(header == Header::none, {u.column}, R"(is only for a delimited record with a "header")");
+  rules.refuse_if(site.format != Format::keyvalue, {u.key, u.duplicates}, only_keyvalue);
+}
+
+void refuse_by_type(const FieldSpec& field, const FieldUses& u, Rules& rules) {
+  const Type type = field.type.value_or(Type::text);
+  const bool number = type == Type::integer || type == Type::decimal || type == Type::floating;
+  const bool dated = type == Type::date || type == Type::datetime;
+  rules.refuse_if(type != Type::decimal, {u.scale, u.implied}, R"(needs "type": "decimal")");
+  rules.refuse_if(!number, {u.decimal_mark, u.thousands_mark, u.sign}, R"(needs a "type" of int, decimal or float)");
+  rules.refuse_if(!dated && type != Type::time, {u.format}, R"(needs a "type" of date, time or datetime)");
+  rules.refuse_if(!dated, {u.century_start}, R"(needs a "type" of date or datetime)");
+  rules.refuse_if(type != Type::datetime, {u.utc}, R"(needs "type": "datetime")");
+  rules.refuse_if(type == Type::text && !u.expr.set, {u.on_error}, R"(needs a "type": text is always readable)");
+}
+
+}  // namespace
+
+std::optional<MisplacedKey> misplaced_key(const LayoutSpec& layout, const Keys& written) {
+  const LayoutSpec usual;
+  const Use escape{"escape", layout.escape.has_value()};
+  const Use multiline{"multiline", layout.multiline.has_value()};
+  Rules rules{written};
+  rules.refuse_if(
+      layout.format != Format::fixed,
+      {{"length", layout.length.has_value()}, {"positions", layout.positions != usual.positions}, {"framing", false}},
+      only_fixed);
+  rules.refuse_if(
+      layout.format != Format::delimited,
+      {{"delimiter", layout.delimiter.has_value()}, {"quote", layout.quote != usual.quote}, escape, multiline},
+      only_delimited);
+  rules.refuse_if(
+      layout.format != Format::keyvalue,
+      {{"separator", layout.separator != usual.separator}, {"blank_lines", layout.blank_lines != usual.blank_lines}},
+      only_keyvalue);
+  rules.refuse_if(layout.format == Format::keyvalue, {{"ragged", layout.ragged}}, not_keyvalue);
+  rules.refuse_if(!layout.quote, {escape, multiline}, R"(is about quoted values, but "quote" is null)");
+  return rules.first();
+}
+
+std::optional<MisplacedKey> misplaced_key(const RecordSite& site, const Keys& written) {
+  const RecordSpec& record = site.record;
+  const Use pattern{"pattern", record.pattern.has_value()};
+  const Use at{"at", record.at != At::anywhere};
+  const Use header{"header", record.header != Header::none};
+  const Use length{"length", record.length.has_value()};
+  const Use ragged{"ragged", record.ragged.has_value()};
+  Rules rules{written};
+  rules.refuse_if(site.format != Format::fixed, {length}, only_fixed);
+  rules.refuse_if(site.format != Format::delimited, {header}, only_delimited);
+  rules.refuse_if(site.format != Format::keyvalue, {{"other_keys", record.other_keys}}, only_keyvalue);
+  rules.refuse_if(site.format == Format::keyvalue, {ragged}, not_keyvalue);
+  rules.refuse_if(record.other_keys, {pattern, at, {"when", record.when.has_value()}},
+                  R"(is not for an "other_keys" record, which takes every unclaimed pair; "where" can drop some)");
+  rules.refuse_if(pattern.set, {header, length, ragged}, R"(is not for a record with a "pattern")");
+  rules.refuse_if(header.set, {at}, R"(is not for a record with a "header")");
+  rules.refuse_if(site.format == Format::keyvalue && !pattern.set, {at}, R"(needs a "pattern" in a keyvalue file)");
+  rules.refuse_if(record.ignore, {{"where", record.where.has_value()}, {"checks", !record.checks.empty()}},
+                  "is not for an ignored record");
+  return rules.first();
+}
+
+std::optional<MisplacedKey> misplaced_key(const FieldSite& site, const Keys& written) {
+  const FieldUses uses{site.field};
+  Rules rules{written};
+  refuse_by_role(site, uses, rules);
+  refuse_by_format(site, uses, rules);
+  refuse_by_type(site.field, uses, rules);
+  return rules.first();
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,14 @@
+// The ways in which a layout's parents divide a file into groups.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "layout/draft.hpp"
+
+namespace rowcall::detail {
+
+/// Fills `Plan::scopes` and each `parent_scope`. Returns, for each record, the scope that its totals cover.
+std::vector<std::size_t> compile_scopes(Draft& draft);
+
+}  // namespace rowcall::detail
