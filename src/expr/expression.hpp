@@ -36,7 +36,7 @@ struct Step;
 
 class Expression {
  public:
-  /// Throws `SourceError`. With `as`, the result is converted as `cast` would.
+  /// Throws `SourceError`. With `as`, the result is converted as `cast` would, but fails where that would round.
   Expression(const Node& root, const Resolver& resolve, std::optional<ValueType> as = {});
 
   ValueType type() const;

@@ -25,11 +25,11 @@ struct Node {
     call,       ///< The function `name`, in lower case, on `arguments`.
     filter,     ///< `arguments[0] filter (where arguments[1])`.
     operation,  ///< The operator or keyword form `name` (`=`, `<>`, `and`, `in`, `case`...) on `arguments`.
-    cast,       ///< `arguments[0]` as `type`.
+    cast,       ///< `arguments[0]` as `type`. For `decimal(p, s)`, `value` is p.
   };
   Kind kind = Kind::literal;
   std::string name;
-  std::string qualifier;
+  std::string qualifier;  ///< Of the operation `interval`: its unit.
   Value value;
   ValueType type;
   std::vector<Node> arguments;

@@ -1,0 +1,121 @@
+// What kernels on text share. All of it may read a little past a value's end, as `Operand` allows.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include <rowcall/errors.hpp>
+
+#include "expr/kernel.hpp"
+
+namespace rowcall::expr {
+
+inline constexpr std::size_t max_text_value = std::size_t{16} << 20U;
+inline constexpr std::size_t max_text_column = (std::size_t{2} << 30U) - 1;
+
+inline std::uint64_t word_at(const void* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+/// Keeps the first `count` bytes of a word, up to 8.
+inline std::uint64_t first_bytes(std::size_t count) {
+  static constexpr std::array<std::uint64_t, 2> ones_then_zeros{~std::uint64_t{0}, 0};
+  return word_at(reinterpret_cast<const char*>(ones_then_zeros.data()) + 8 - count);
+}
+
+inline bool is_ascii(const char* text, std::size_t size) {
+  std::uint64_t bits = 0;
+  for (; size > 8; text += 8, size -= 8) bits |= word_at(text);
+  return ((bits | (word_at(text) & first_bytes(size))) & 0x8080808080808080U) == 0;
+}
+
+inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+/// Where the character after the one at `offset` starts.
+inline std::size_t next_character(std::string_view text, std::size_t offset) {
+  ++offset;
+  while (offset < text.size() && continues_character(text[offset])) ++offset;
+  return offset;
+}
+
+/// Text of up to 16 bytes, as two words to compare.
+class ShortText {
+ public:
+  static constexpr std::size_t capacity = 16;
+
+  explicit ShortText(std::string_view text) : size_(text.size()) {
+    text.copy(reinterpret_cast<char*>(words_.data()), capacity);
+    std::memset(masks_.data(), 0xFF, size_);
+  }
+
+  bool starts(std::string_view text) const { return (difference(text) | (text.size() < size_ ? 1U : 0U)) == 0; }
+  bool equals(std::string_view text) const { return (difference(text) | (text.size() ^ size_)) == 0; }
+
+ private:
+  std::uint64_t difference(std::string_view text) const {
+    return ((word_at(text.data()) ^ words_[0]) & masks_[0]) | ((word_at(text.data() + 8) ^ words_[1]) & masks_[1]);
+  }
+
+  std::array<std::uint64_t, 2> words_{};
+  std::array<std::uint64_t, 2> masks_{};
+  std::size_t size_;
+};
+
+inline constexpr std::size_t wide_move = 32;
+
+/// Copies `text`, and gives the end of the copy. It may write up to `wide_move` bytes past that.
+inline char* append(char* out, std::string_view text) {
+  std::memcpy(out, text.data(), wide_move);
+  if (text.size() > wide_move) std::memcpy(out + wide_move, text.data() + wide_move, text.size() - wide_move);
+  return out + text.size();
+}
+
+inline char* allocate_text(detail::Arena& arena, std::size_t bytes) {
+  if (bytes > max_text_column) throw Error("an expression gives more than 2 GB of text for one block of records");
+  return arena.allocate<char>(bytes + wide_move);
+}
+
+/// A column promises an empty span for each cell that is not valid.
+inline const Span* empty_unless_valid(const Call& call, const Span* spans, const State* states) {
+  const std::size_t rows = call.rows;
+  Span* __restrict const kept = call.arena.allocate<Span>(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const Span span = spans[row];
+    kept[row] = {span.begin, states[row] == State::valid ? span.end : span.begin};
+  }
+  return kept;
+}
+
+/// A column of new text, for the rows that are valid in `given`. `size_of(row)` is enough room for one, and exact if
+/// that is over the limit; `write(row, out)` gives the end of what it wrote.
+template <class SizeOf, class Write>
+Column build_text(const Call& call, const State* given, const SizeOf size_of, const Write write) {
+  const std::size_t rows = call.rows;
+  State* const states = call.arena.allocate<State>(rows);
+  std::memcpy(states, given, rows);
+  std::size_t total = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (given[row] != State::valid) continue;
+    if (const std::size_t size = size_of(row); size <= max_text_value) [[likely]] {
+      total += size;
+    } else {
+      states[row] = State::overflow;
+    }
+  }
+  Span* const spans = call.arena.allocate<Span>(rows);
+  char* const text = allocate_text(call.arena, total);
+  char* out = text;
+  for (std::size_t row = 0; row < rows; ++row) {
+    spans[row].begin = static_cast<std::uint32_t>(out - text);
+    if (states[row] == State::valid) out = write(row, out);
+    spans[row].end = static_cast<std::uint32_t>(out - text);
+  }
+  return {call.type, rows, states, spans, text};
+}
+
+}  // namespace rowcall::expr
