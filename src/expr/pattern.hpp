@@ -1,4 +1,7 @@
 // A pattern: literal text with typed captures, for whole lines and file names.
+//
+// `{{`, `}}` and `{*}` are a literal brace and star. Text captures and `*` take as little as they can, typed captures
+// as much. A number gives up a mark that the pattern uses as a separator beside it, as in `END,{rows:int},{sum:int}`.
 #pragma once
 
 #include <memory>

@@ -122,4 +122,10 @@ Value read_value(const Reading& reading, std::string_view text, std::string* why
   return value;
 }
 
+Misread try_reading(const Reading& reading, std::string_view text) {
+  Misread reason = Misread::none;
+  decode_any(reading, text, reason);
+  return reason;
+}
+
 }  // namespace rowcall::detail

@@ -22,4 +22,7 @@ struct Reading {
 /// message such as `expected a number, found "12A"` that names any key which would settle it.
 Value read_value(const Reading& reading, std::string_view text, std::string* why = nullptr);
 
+/// Why `read_value` would give null; `Misread::none` if it would not.
+Misread try_reading(const Reading& reading, std::string_view text);
+
 }  // namespace rowcall::detail

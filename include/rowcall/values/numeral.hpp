@@ -44,6 +44,11 @@ constexpr char point_of(const NumberFormat& format) {
   return std::string_view{format.thousands_mark} == "." ? ',' : '.';
 }
 
+constexpr bool groups_by_spaces(const NumberFormat& format) {
+  const std::string_view mark = format.thousands_mark;
+  return mark == " " || mark == chars::no_break_space || mark == chars::narrow_no_break_space;
+}
+
 /// Removes one sign from either end, or brackets from both. Says whether there was any.
 inline bool take_sign(std::string_view& text, bool& negative) {
   constexpr std::string_view minus_sign = "\xE2\x88\x92";
@@ -83,9 +88,7 @@ inline std::size_t take_digits(std::string_view& text, std::uint64_t& number) {
 inline bool skip_thousands_mark(std::string_view& text, const NumberFormat& format) {
   const std::string_view mark = format.thousands_mark;
   if (mark.empty()) return chars::skip(text, format.decimal_mark == ',' ? '.' : ',');
-  if (mark == " " || mark == chars::no_break_space || mark == chars::narrow_no_break_space) {
-    return chars::skip(text, ' ') || chars::skip_no_break_space(text);
-  }
+  if (groups_by_spaces(format)) return chars::skip(text, ' ') || chars::skip_no_break_space(text);
   return chars::skip(text, mark);
 }
 
