@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <rowcall/field.hpp>
 #include <rowcall/layout_spec.hpp>
 #include <rowcall/schema.hpp>
 
@@ -24,6 +25,15 @@ class Layout {
 
   const LayoutSpec& spec() const;
   const std::vector<TableSchema>& tables() const;
+
+  /// A handle that reads this column from a `Record` or `Columns`. Throws `UsageError` for a wrong name or type.
+  template <class T>
+  Field<T> field(std::string_view record, std::string_view column) const {
+    const TableSchema& table = tables()[detail::find_table(tables(), record)];
+    detail::FieldPlace place{{plan_, &table}, std::string(column)};
+    if (!table.from_header) place.column = detail::find_column(table, column, detail::type_of<T>(), true);
+    return Field<T>(std::move(place));
+  }
 
   const detail::Plan& plan() const { return *plan_; }
 

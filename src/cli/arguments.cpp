@@ -1,0 +1,80 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+#include <rowcall/errors.hpp>
+
+#include "cli/request.hpp"
+
+namespace rowcall::cli {
+
+namespace {
+
+constexpr int max_threads = 1024;
+
+CLI::Option* add_text(CLI::App& command, const char* name, const char* value_name, std::optional<std::string>& target,
+                      const char* help) {
+  const auto store = [&target](const std::string& text) { target = text; };
+  return command.add_option_function<std::string>(name, store, help)->type_name(value_name);
+}
+
+/// One value each time it is given, so that it does not swallow the files after it.
+void add_repeated(CLI::App& command, const char* name, const char* value_name, std::vector<std::string>& target,
+                  const char* help) {
+  command.add_option(name, target, help)->type_name(value_name)->allow_extra_args(false);
+}
+
+CLI::App& add_command(CLI::App& app, const char* name, const char* help, Request& request) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.add_option("LAYOUT", request.layout, "A JSON layout")->required()->type_name("");
+  add_repeated(command, "--param", "NAME=VALUE", request.params, "One of the layout's params");
+  add_repeated(command, "--level", "NAME=LEVEL", request.levels, "Set a named check to error, warn or off");
+  add_text(command, "--encoding", "NAME", request.encoding, "In place of the layout's encoding");
+  add_text(command, "--name", "NAME", request.name, "The file's name, for standard input or in place of its own");
+  add_text(command, "--as-of", "WHEN", request.as_of, "What today() and now() give: a date, with or without a time");
+  const auto store_threads = [&request](const int& count) { request.threads = static_cast<std::size_t>(count); };
+  command.add_option_function<int>("--threads", store_threads, "Threads that parse; 0, the default, is all cores")
+      ->check(CLI::Range(0, max_threads).description(""))
+      ->type_name("N");
+  return command;
+}
+
+}  // namespace
+
+std::variant<Request, Answer> parse_arguments(int count, const char* const* arguments) {
+  Request request;
+  CLI::App app{"Reads fixed-width, delimited and key=value files by a layout, and proves them complete.", "rowcall"};
+  app.set_version_flag("--version", "rowcall " ROWCALL_VERSION);
+  app.footer("Exit status: 0 ok; 1 a file is not ok; 2 bad usage or layout; 3 no such input file; 4 I/O error.");
+  app.require_subcommand(0, 1);
+
+  CLI::App& check = add_command(app, "check", "Report on each file", request);
+  check.add_option("FILE", request.files, "Files to check; - is standard input")->required()->type_name("");
+  check.add_flag("--json", request.json, "Print each report as one JSON object on one line");
+
+  std::string file;
+  CLI::App& convert = add_command(app, "convert", "Write a file's tables as CSV or JSON Lines", request);
+  convert.add_option("FILE", file, "The file to convert; - is standard input")->required()->type_name("");
+  convert.add_option("--to", request.to, "The form to write")->required()->type_name("csv|jsonl");
+  add_text(convert, "--out", "DIR", request.out, "Write each table to DIR/RECORD.EXT, if the file is ok");
+  add_text(convert, "--record", "NAME", request.record, "Write this one table to standard output");
+  convert.add_flag("--raw", request.raw, "CSV: leave text as it is, even where a spreadsheet would run it");
+
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success& success) {
+    std::ostringstream text;
+    app.exit(success, text, text);
+    return Answer{text.str()};
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + " (see rowcall --help)");
+  }
+  if (!check.parsed() && !convert.parsed()) throw UsageError("expected check or convert (see rowcall --help)");
+  if (convert.parsed()) {
+    request.command = Command::convert;
+    request.files = {file};
+  }
+  return request;
+}
+
+}  // namespace rowcall::cli

@@ -1,0 +1,53 @@
+// What the command line asks for, as plain data.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <rowcall/options.hpp>
+
+namespace rowcall::cli {
+
+/// The exit status. Of several, the highest counts.
+enum class Status : std::uint8_t { ok, not_ok, usage, no_file, io };
+
+enum class Command : std::uint8_t { check, convert };
+
+struct Request {
+  Command command = Command::check;
+  std::string layout;
+  std::vector<std::string> files;
+
+  std::vector<std::string> params;  ///< Each is `NAME=VALUE`.
+  std::vector<std::string> levels;  ///< Each is `NAME=LEVEL`.
+  std::optional<std::string> encoding;
+  std::optional<std::string> name;
+  std::optional<std::string> as_of;
+  std::size_t threads = 0;
+
+  // Check.
+  bool json = false;
+
+  // Convert.
+  std::string to;
+  std::optional<std::string> out;
+  std::optional<std::string> record;
+  bool raw = false;
+};
+
+/// What to print in place of doing anything: the help, or the version.
+struct Answer {
+  std::string text;
+};
+
+/// Throws `UsageError`.
+std::variant<Request, Answer> parse_arguments(int count, const char* const* arguments);
+
+/// Throws `UsageError`.
+Options options_of(const Request& request);
+
+}  // namespace rowcall::cli
