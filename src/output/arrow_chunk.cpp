@@ -1,0 +1,127 @@
+#include "output/arrow_chunk.hpp"
+
+#include <cstring>
+#include <limits>
+#include <new>
+#include <utility>
+
+#include <rowcall/errors.hpp>
+
+#include "scan/pack.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+/// The kernels may write so far past a buffer's end. Buffers are written in rising order, so only the last needs room.
+constexpr std::size_t overrun = 64;
+
+/// Arrow advises 64. In a short chunk of many columns that would be mostly padding, and 16 suits every type.
+constexpr std::size_t alignment_for(std::size_t rows) { return rows < 512 ? 16 : 64; }
+
+constexpr std::size_t bit_bytes(std::size_t rows) { return (rows + 7) / 8; }
+
+constexpr std::size_t value_bytes(Type type, std::size_t rows) {
+  switch (type) {
+    case Type::text: return (rows + 1) * sizeof(std::int32_t);
+    case Type::boolean: return bit_bytes(rows);
+    case Type::date: return rows * sizeof(std::int32_t);
+    case Type::decimal: return rows * sizeof(Int128);
+    default: return rows * sizeof(std::int64_t);
+  }
+}
+
+/// For the buffer written last. Consumers may read into padding, which must not show what the memory held before.
+const void* clear_padding(void* buffer, std::size_t bytes) {
+  std::memset(static_cast<std::byte*>(buffer) + bytes, 0, overrun);
+  return buffer;
+}
+
+/// Copies values of `Words` words each, with zero for a null: its cell may hold anything. No branch, so it vectorises.
+template <class Word, std::size_t Words>
+void copy_valid(const void* cells, const State* states, std::size_t rows, Word* __restrict out) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    const auto keep = static_cast<Word>(Word{0} - Word{states[row] == State::valid});
+    for (std::size_t i = row * Words; i < (row + 1) * Words; ++i) {
+      Word word;
+      std::memcpy(&word, static_cast<const std::byte*>(cells) + i * sizeof(Word), sizeof(Word));
+      out[i] = word & keep;
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t ChunkWriter::measure(std::span<const Column> columns, std::size_t rows) {
+  columns_ = columns;
+  rows_ = rows;
+  alignment_ = alignment_for(rows);
+  shapes_.clear();
+  std::size_t total = alignment_ + padded(columns.size() * sizeof(ArrowColumn)) + overrun;
+  for (const Column& column : columns) {
+    const bool is_text = column.type.kind == Type::text;
+    const Shape& shape =
+        shapes_.emplace_back(Shape{.has_nulls = !scan::all_valid(column.states, rows),
+                                   .value_bytes = value_bytes(column.type.kind, rows),
+                                   .text_bytes = is_text ? scan::text_bytes(column.values<Span>().data(), rows) : 0});
+    if (shape.text_bytes > std::size_t{std::numeric_limits<std::int32_t>::max()}) {
+      throw Error("one block of the source gives over 2 GiB of text in one column, more than an Arrow array holds");
+    }
+    total += (shape.has_nulls ? padded(bit_bytes(rows)) : 0) + padded(shape.value_bytes) + padded(shape.text_bytes);
+  }
+  return total;
+}
+
+ArrowChunk ChunkWriter::write(std::byte* memory) {
+  next_ = memory + (-reinterpret_cast<std::uintptr_t>(memory) & (alignment_ - 1));
+  auto* const packed = take<ArrowColumn>(columns_.size() * sizeof(ArrowColumn));
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    new (packed + i) ArrowColumn(write_column(columns_[i], shapes_[i]));
+  }
+  return {rows_, packed};
+}
+
+template <class T>
+T* ChunkWriter::take(std::size_t bytes) {
+  return reinterpret_cast<T*>(std::exchange(next_, next_ + padded(bytes)));
+}
+
+ArrowColumn ChunkWriter::write_column(const Column& column, const Shape& shape) {
+  ArrowColumn packed;
+  if (shape.has_nulls) {
+    // The cells of a kept row are null or valid, so its states are the bits.
+    static_assert(State::null == State{0} && State::valid == State{1});
+    auto* const bits = take<std::uint8_t>(bit_bytes(rows_));
+    packed.nulls = rows_ - scan::pack_bits(reinterpret_cast<const std::uint8_t*>(column.states), rows_, bits);
+    packed.buffers[0] = clear_padding(bits, bit_bytes(rows_));
+  }
+  auto* const values = take<std::byte>(shape.value_bytes);
+  if (column.type.kind == Type::text) {
+    auto* const text = take<char>(shape.text_bytes);
+    scan::pack_text(column.text, column.values<Span>().data(), rows_, reinterpret_cast<std::int32_t*>(values), text);
+    std::memset(values + shape.value_bytes, 0, padded(shape.value_bytes) - shape.value_bytes);
+    packed.buffers[1] = values;
+    packed.buffers[2] = clear_padding(text, shape.text_bytes);
+  } else {
+    write_values(column, shape, values);
+    packed.buffers[1] = clear_padding(values, shape.value_bytes);
+  }
+  return packed;
+}
+
+void ChunkWriter::write_values(const Column& column, const Shape& shape, std::byte* out) {
+  if (column.type.kind == Type::boolean) {
+    flags_.resize(rows_ + overrun);
+    copy_valid<std::uint8_t, 1>(column.data, column.states, rows_, flags_.data());
+    scan::pack_bits(flags_.data(), rows_, reinterpret_cast<std::uint8_t*>(out));
+  } else if (!shape.has_nulls) {
+    std::memcpy(out, column.data, shape.value_bytes);
+  } else if (column.type.kind == Type::date) {
+    copy_valid<std::uint32_t, 1>(column.data, column.states, rows_, reinterpret_cast<std::uint32_t*>(out));
+  } else if (column.type.kind == Type::decimal) {
+    copy_valid<std::uint64_t, 2>(column.data, column.states, rows_, reinterpret_cast<std::uint64_t*>(out));
+  } else {
+    copy_valid<std::uint64_t, 1>(column.data, column.states, rows_, reinterpret_cast<std::uint64_t*>(out));
+  }
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,52 @@
+// A `Reader` whose batches come out as Arrow tables.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <rowcall/reader.hpp>
+
+#include "output/arrow_packer.hpp"
+#include "output/arrow_table.hpp"
+
+namespace rowcall::detail {
+
+/// The rows of one block. Each table owns just its own memory.
+struct ArrowBatch {
+  std::vector<ArrowTable> tables;  ///< The layout's, and last the rejects. One with no rows has no chunk and no schema.
+  std::span<const Stretch> order;  ///< Only with `Wants::order`; lasts until the next call on the reader.
+};
+
+/// Reads a source a block at a time, in constant memory.
+class ArrowReader {
+ public:
+  ArrowReader(const Layout& layout, Source source, const Options& options, Wants wants);
+  ArrowReader(const ArrowReader&) = delete;
+  ArrowReader& operator=(const ArrowReader&) = delete;
+
+  /// The next batch, to be moved from; or null at the end.
+  ArrowBatch* next();
+
+  Report finish() { return reader_.finish(); }
+
+ private:
+  std::shared_ptr<const Layout> layout_;
+  ArrowPacker packer_{ArrowPacker::Lifetime::each_chunk};
+  Reader reader_;
+  std::vector<std::shared_ptr<const TableSchema>> schemas_;
+  ArrowBatch batch_;
+};
+
+struct ArrowResult {
+  std::vector<ArrowTable> tables;  ///< The layout's, and last the rejects. They share their memory.
+  Report report;
+};
+
+/// Reads a whole source. `between_blocks` runs on the caller's thread, and may throw to stop the read.
+ArrowResult read_arrow(const Layout& layout, Source source, const Options& options,
+                       const std::function<void()>& between_blocks);
+
+}  // namespace rowcall::detail
