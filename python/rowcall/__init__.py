@@ -1,0 +1,35 @@
+"""Read fixed-width, delimited and key=value files into typed tables, and prove them complete.
+
+A layout describes one kind of file. `read` gives its tables, `check` only the verdict, `batches` the tables a piece
+at a time, and `parse` calls a function with each row.
+"""
+
+from ._batches import Batches
+from ._errors import Error, InvalidFile, LayoutError
+from ._layout import Layout
+from ._reading import batches, check, parse, read
+from ._report import Problem, RecordCounts, Report
+from ._result import Result
+from ._table import Column, Table
+
+__all__ = [
+    "Batches",
+    "Column",
+    "Error",
+    "InvalidFile",
+    "Layout",
+    "LayoutError",
+    "Problem",
+    "RecordCounts",
+    "Report",
+    "Result",
+    "Table",
+    "batches",
+    "check",
+    "parse",
+    "read",
+]
+
+# Tracebacks and pickles name the classes by their public home.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

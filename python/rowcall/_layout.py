@@ -1,0 +1,69 @@
+"""The description of one kind of file."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from . import _native
+from ._errors import LayoutError
+from ._table import Column
+
+LayoutLike: TypeAlias = "Layout | Mapping[str, Any] | str | os.PathLike[str]"
+
+_MAX_FILE_BYTES = 64 << 20
+
+
+class Layout:
+    """A checked, compiled layout. It never changes, pickles, and can be shared between threads.
+
+    It is made from the path of a JSON file, from a dict that holds the same, or from another `Layout`.
+    Raises `LayoutError` if the layout is wrong, and `OSError` if its file cannot be read.
+    """
+
+    def __init__(self, layout: LayoutLike) -> None:
+        self._json: bytes
+        self._compiled: _native.Layout
+        if isinstance(layout, Layout):
+            self._json, self._compiled = layout._json, layout._compiled
+        else:
+            self.__setstate__(_json_of(layout))
+
+    @property
+    def tables(self) -> dict[str, list[Column]]:
+        """The columns of each table, by record name. A record with no `fields` gets its own from each file's header."""
+        return {name: [Column(*column) for column in columns] for name, columns in self._compiled.tables()}
+
+    @cached_property
+    def _indexes(self) -> dict[str, int]:
+        return {name: index for index, (name, _) in enumerate(self._compiled.tables())}
+
+    def _index_of(self, record: str) -> int:
+        """Raises a `ValueError` that suggests a name, if there is no such table."""
+        return self._indexes[record] if record in self._indexes else self._compiled.find_table(str(record))
+
+    def __repr__(self) -> str:
+        return f"<rowcall.Layout of {', '.join(self._indexes)}>"
+
+    def __getstate__(self) -> bytes:
+        return self._json
+
+    def __setstate__(self, text: bytes) -> None:
+        self._json, self._compiled = text, _native.Layout(text)
+
+
+def _json_of(layout: Mapping[str, Any] | str | os.PathLike[str]) -> bytes:
+    if isinstance(layout, str | os.PathLike):
+        with open(layout, "rb") as file:
+            if os.fstat(file.fileno()).st_size > _MAX_FILE_BYTES:
+                raise LayoutError(f"$: {os.fsdecode(layout)} is too large for a layout; is it the source?")
+            return file.read()
+    if not isinstance(layout, Mapping):
+        raise TypeError(f"a layout is a path, a dict or a rowcall.Layout, not {type(layout).__name__}")
+    try:
+        return json.dumps(dict(layout), allow_nan=False).encode()
+    except (TypeError, ValueError) as error:
+        raise LayoutError(f"$: a layout holds only what JSON can: {error}") from None

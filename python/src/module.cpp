@@ -1,0 +1,169 @@
+// `rowcall._native`, which only the package uses. `_native.pyi` describes it.
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <exception>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <rowcall/errors.hpp>
+
+#include "output/arrow_export.hpp"
+#include "output/messages.hpp"
+#include "output/report_json.hpp"
+#include "reads.hpp"
+#include "rows.hpp"
+#include "values.hpp"
+
+namespace rowcall::python {
+namespace {
+
+using detail::ArrowTable;
+
+/// A message may quote a path, which need not be UTF-8.
+py::object lenient_text(std::string_view text) {
+  return checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "backslashreplace"));
+}
+
+void set_error(const py::object& error) { PyErr_SetObject(py::type::handle_of(error).ptr(), error.ptr()); }
+
+void translate(std::exception_ptr thrown) {
+  const auto ours = [](const char* name) -> py::object { return py::module_::import("rowcall._errors").attr(name); };
+  try {
+    if (thrown) std::rethrow_exception(std::move(thrown));
+  } catch (const LayoutError& error) {
+    set_error(ours("LayoutError")(lenient_text(error.what()), lenient_text(error.path())));
+  } catch (const IoError& error) {
+    const py::handle os_error = PyExc_OSError;  // Given a number, it makes the right subclass.
+    const py::object message = lenient_text(error.what());
+    set_error(error.code() ? os_error(error.code().value(), message) : os_error(message));
+  } catch (const UsageError& error) {
+    set_error(py::handle{PyExc_ValueError}(lenient_text(error.what())));
+  } catch (const Error& error) {
+    set_error(ours("Error")(lenient_text(error.what())));
+  }
+}
+
+/// A capsule of the Arrow PyCapsule interface: it releases its struct unless a consumer has taken it.
+template <class Struct, class Export>
+py::capsule arrow_capsule(const char* name, Export export_to) {
+  auto owned = std::make_unique<Struct>();
+  py::capsule capsule{owned.get(), name, +[](void* pointer) {
+                        const std::unique_ptr<Struct> held{static_cast<Struct*>(pointer)};
+                        if (held->release != nullptr) held->release(held.get());
+                      }};
+  export_to(*owned.release());
+  return capsule;
+}
+
+py::list describe_columns(const TableSchema& schema) {
+  py::list columns;
+  for (const auto& [name, type, nullable] : schema.columns) {
+    const py::object scale = type.kind == Type::decimal ? py::object{py::int_(type.scale)} : py::none();
+    columns.append(py::make_tuple(name, name_of(type.kind), nullable, scale, type.utc));
+  }
+  return columns;
+}
+
+Options make_options(std::size_t threads, std::optional<std::string> name, std::map<std::string, std::string> params,
+                     std::optional<std::string> encoding, std::optional<std::int64_t> as_of,
+                     const std::map<std::string, std::string>& levels) {
+  Options options{threads, std::move(name), std::move(params), std::move(encoding)};
+  if (as_of) options.as_of = DateTime{*as_of};
+  for (const auto& [check_name, wanted] : levels) {
+    for (const Level level : {Level::error, Level::warn, Level::off}) {
+      if (wanted == name_of(level)) options.levels[check_name] = level;
+    }
+    if (!options.levels.contains(check_name)) {
+      throw UsageError("the level of " + check_name + R"( must be "error", "warn" or "off", not ")" + wanted + '"');
+    }
+  }
+  return options;
+}
+
+void bind_layout(py::module_& module) {
+  py::class_<Layout>(module, "Layout")
+      .def(py::init(&Layout::from_json))
+      .def("find_table",
+           [](const Layout& layout, std::string_view record) { return detail::find_table(layout.tables(), record); })
+      .def("tables", [](const Layout& layout) {
+        py::list tables;
+        for (const TableSchema& table : layout.tables())
+          tables.append(py::make_tuple(table.name, describe_columns(table)));
+        return tables;
+      });
+  py::class_<Options>(module, "Options").def(py::init(&make_options));
+}
+
+void bind_table(py::module_& module) {
+  py::class_<ArrowTable, std::shared_ptr<ArrowTable>>(module, "Table")
+      .def("name", [](const ArrowTable& table) { return table.schema->name; })
+      .def("columns", [](const ArrowTable& table) { return describe_columns(*table.schema); })
+      .def("rows", &ArrowTable::rows)
+      .def("to_pylist", &to_pylist)
+      .def("export_schema",
+           [](const ArrowTable& table) {
+             return arrow_capsule<ArrowSchema>("arrow_schema",
+                                               [&](ArrowSchema& out) { detail::export_schema(table.schema, out); });
+           })
+      .def("export_stream", [](const std::shared_ptr<ArrowTable>& table) {
+        return arrow_capsule<ArrowArrayStream>("arrow_array_stream",
+                                               [&](ArrowArrayStream& out) { detail::export_stream(table, out); });
+      });
+}
+
+void bind_report(py::module_& module) {
+  py::class_<Report>(module, "Report")
+      .def_readonly("ok", &Report::ok)
+      .def_property_readonly("json", &detail::to_json)
+      .def_property_readonly("verdict", [](const Report& report) { return detail::verdict(report, report.name); })
+      .def_property_readonly("text", [](const Report& report) { return detail::render_problems(report, report.name); })
+      .def_property_readonly("rendered", [](const Report& report) {
+        py::list texts;
+        for (const Problem& problem : report.problems) texts.append(detail::render(problem, report.name));
+        return texts;
+      });
+}
+
+/// Tables become Python objects only when they are asked for.
+void bind_result(py::module_& module) {
+  using detail::ArrowResult;
+  py::class_<ArrowResult>(module, "Result")
+      .def("ok", [](const ArrowResult& result) { return result.report.ok; })
+      .def("report", [](const ArrowResult& result) { return result.report; })
+      .def("table", [](const ArrowResult& result, std::size_t index) { return result.tables.at(index); });
+}
+
+void bind_reads(py::module_& module) {
+  module.def("check", &check).def("read", &read).def("parse", &parse);
+  py::class_<Cursor>(module, "Cursor")
+      .def(py::init([](const Layout& layout, const py::object& source, const Options& options, bool rejects) {
+        return std::make_unique<Cursor>(layout, source, options, Wants{.rejects = rejects});
+      }))
+      .def("next",
+           [](Cursor& cursor) -> py::object {
+             detail::ArrowBatch* const batch = cursor.next();
+             if (batch == nullptr) return py::none();
+             py::list tables;
+             for (ArrowTable& table : batch->tables) {
+               tables.append(table.chunks.empty() ? py::none() : py::cast(std::move(table)));
+             }
+             return tables;
+           })
+      .def("finish", &Cursor::finish);
+}
+
+}  // namespace
+}  // namespace rowcall::python
+
+PYBIND11_MODULE(_native, module) {
+  using namespace rowcall::python;
+  import_value_types();
+  py::register_local_exception_translator(translate);
+  bind_layout(module);
+  bind_table(module);
+  bind_report(module);
+  bind_result(module);
+  bind_reads(module);
+}
