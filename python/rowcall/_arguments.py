@@ -51,6 +51,8 @@ def prepare(
             name = _name_of(source)
     if (threads, name, params, encoding, as_of, levels) == (None, None, None, None, None, None):
         return layout, native, _DEFAULTS
+    if threads is not None and not hasattr(threads, "__index__"):
+        raise TypeError(f"threads must be an int, not {type(threads).__name__}")
     if threads is not None and threads < 1:
         raise ValueError(f"threads must be 1 or more, or None for every core, not {threads}")
     options = _native.Options(
