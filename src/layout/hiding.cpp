@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <rowcall/values/characters.hpp>
-
+#include "expr/pattern_grammar.hpp"
 #include "layout/field.hpp"
 #include "layout/path.hpp"
 #include "value/text.hpp"
@@ -35,23 +34,16 @@ std::optional<Mark> as_mark(const Field& tag) {
   return mark;
 }
 
-/// The pattern less what does not change its matches: captures' names, letter case and runs of spaces.
+/// The pattern less what does not change its matches: captures' names, letter case and runs of blanks.
 std::string shape_of(const expr::Pattern& pattern) {
-  enum class Part : std::uint8_t { literal, name, type };
-  Part part = Part::literal;
+  using Piece = expr::PatternPiece::Kind;
   std::string shape;
-  const std::string_view source = trimmed(pattern.source(), Trim::both);
-  for (std::size_t i = 0; i < source.size(); ++i) {
-    const char c = source[i];
-    if (c == '}') part = Part::literal;
-    if (c == ':' && part == Part::name) part = Part::type;
-    if (part == Part::type) shape += c;
-    if (part != Part::literal || (c == ' ' && shape.ends_with(' '))) continue;
-    shape += chars::lower(c);
-    if (c == '{' && source.substr(i).starts_with("{{")) {
-      shape += source[++i];
-    } else if (c == '{') {
-      part = Part::name;
+  for (const expr::PatternPiece& piece : expr::parse_pattern(trimmed(pattern.source(), Trim::both))) {
+    switch (piece.kind) {
+      case Piece::literal: shape += fmt::format("{}:{}", piece.text.size(), to_lower(piece.text)); break;
+      case Piece::capture: shape += fmt::format("{{{}}}", piece.type); break;
+      case Piece::blanks: shape += ' '; break;
+      case Piece::star: shape += '*'; break;
     }
   }
   return shape;
