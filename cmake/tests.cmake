@@ -19,3 +19,6 @@ add_executable(rowcall_core_tests tests/cpp/core_test.cpp)
 target_link_libraries(rowcall_core_tests PRIVATE rowcall_test_main rowcall::core)
 add_test(NAME rowcall_core_tests COMMAND rowcall_core_tests)
 endif()
+
+add_executable(stock_ledger examples/stock-ledger/main.cpp)
+target_link_libraries(stock_ledger PRIVATE rowcall::rowcall)
