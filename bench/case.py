@@ -39,12 +39,14 @@ class Case:
         totals: Counter[str] = Counter()
         with path.open("w", encoding=encoding, newline="") as file:
             file.write(self.head)
-            units, made, text = 1, 0, ""
+            units, made, misses, text = 1, 0, 0, ""
             while (left := size - file.tell()) > 0 or not made:
                 if not repeat or len(text) < PIECE_BYTES / 2:
                     if made:  # Grow slowly, as the size of a unit is only known from those made so far.
                         units = max(1, min(4 * made, min(left, PIECE_BYTES) * made // file.tell()))
                     text, added = self.piece(draw, units)
+                if len(text) > left + size / 10 and (misses := misses + 1) < 20:
+                    continue  # One large group would take a small file far past its size.
                 file.write(text)
                 totals.update(added)
                 made += units

@@ -6,13 +6,11 @@ find_package(pybind11 CONFIG REQUIRED HINTS ${pybind11_hint})
 
 set(package ${PROJECT_BINARY_DIR}/python/rowcall)
 file(GLOB module_sources CONFIGURE_DEPENDS python/src/*.cpp)
-if(module_sources)
 pybind11_add_module(_native NO_EXTRAS ${module_sources})
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(_native PRIVATE rowcall::rowcall rowcall_internals)
 if(SKBUILD)
   install(TARGETS _native LIBRARY DESTINATION rowcall)
-endif()
 endif()
 
 set(package_source ${PROJECT_SOURCE_DIR}/python/rowcall)
