@@ -71,9 +71,10 @@ Checked<Wide> scaled_sum(Wide coarse, Wide factor, Wide fine) {
 
 StepPtr add_decimals(const Pair& pair, Sign sign) {
   const int gap = pair.b->type.scale - pair.a->type.scale;
+  if (gap == 0 && sign == Sign::plus) return pair.decimal_step([](Wide a, Wide b) { return exact_sum(a, b); });
+  if (gap == 0) return pair.decimal_step([](Wide a, Wide b) { return exact_sum(a, opposite(b)); });
   return pair.decimal_step([sign, gap, factor = ten_to(std::abs(gap))](Wide a, Wide b) {
     if (sign == Sign::minus) b = opposite(b);
-    if (gap == 0) return exact_sum(a, b);
     return gap > 0 ? scaled_sum(a, factor, b) : scaled_sum(b, factor, a);
   });
 }

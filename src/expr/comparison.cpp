@@ -27,7 +27,7 @@ struct Equal {
   static bool holds(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
   static bool holds(std::string_view a, std::string_view b) {
     if (a.size() > 8) return a == b;
-    return (((word_at(a.data()) ^ word_at(b.data())) & first_bytes(a.size())) | (a.size() ^ b.size())) == 0;
+    return (((word_at(a.data()) ^ word_at(b.data())) & word_at(leading_mask(a.size()))) | (a.size() ^ b.size())) == 0;
   }
 };
 

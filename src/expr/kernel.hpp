@@ -1,6 +1,7 @@
 // The loops that kernels are made of. They run on every cell, valid or not, so an operation must take any number.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -28,7 +29,9 @@ constexpr State fault_if(bool wrong, State fault) { return wrong ? fault : State
 template <class T>
 T load(const Column& column, std::size_t row) {
   if constexpr (std::is_same_v<T, Wide>) {
-    return detail::to_wide(static_cast<const Int128*>(column.data)[row]);
+    const Int128& cell = static_cast<const Int128*>(column.data)[row];
+    // GCC joins the halves by way of the stack.
+    return std::endian::native == std::endian::little ? std::bit_cast<Wide>(cell) : detail::to_wide(cell);
   } else if constexpr (std::is_same_v<T, std::string_view>) {
     return static_cast<const Span*>(column.data)[row].in(column.text);
   } else {

@@ -1,9 +1,11 @@
 // Functions that make new text.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "expr/operations.hpp"
 #include "expr/text_kernel.hpp"
@@ -17,35 +19,41 @@ using Texts = Cells<std::string_view>;
 /// The compiler's own vectors, of a size that every processor has.
 using Bytes = unsigned char __attribute__((vector_size(16)));
 
-/// Copies `text` through `change`, a vector at a time, and gives the end of the copy.
+/// As `append`, but each vector of bytes goes through `change`.
 template <class Change>
 char* append_changed(char* out, std::string_view text, Change change) {
   std::size_t done = 0;
   do {
-    Bytes bytes;
-    std::memcpy(&bytes, text.data() + done, sizeof bytes);
-    bytes = change(bytes);
-    std::memcpy(out + done, &bytes, sizeof bytes);
-    done += sizeof bytes;
+    for (std::size_t part = 0; part < wide_move; part += sizeof(Bytes)) {
+      Bytes bytes;
+      std::memcpy(&bytes, text.data() + done + part, sizeof bytes);
+      bytes = change(bytes);
+      std::memcpy(out + done + part, &bytes, sizeof bytes);
+    }
+    done += wide_move;
   } while (done < text.size());
   return out + text.size();
 }
 
-/// Sizes are summed a piece at a time, which keeps that loop simple however many pieces there are.
+template <class Pieces>
+Column join_pieces(const Call& call, const Pieces pieces) {
+  const auto size_of = [pieces](std::size_t row) {
+    std::size_t size = 0;
+    for (const Texts& piece : pieces) size += piece[row].size();
+    return size;
+  };
+  return build_text(call, argument_states(call), size_of, [pieces](std::size_t row, char* out) {
+    for (const Texts& piece : pieces) out = append(out, piece[row]);
+    return out;
+  });
+}
+
+/// The usual counts of pieces get loops that are unrolled.
 Column join(const Call& call) {
-  const std::size_t rows = call.rows;
-  std::size_t* __restrict const sizes = call.arena.filled(rows, std::size_t{0});
-  for (const Operand& piece : call.arguments) {
-    const Cells<Span> spans{piece};
-    for (std::size_t row = 0; row < rows; ++row) sizes[row] += spans[row].size();
-  }
-  return build_text(
-      call, argument_states(call), [sizes](std::size_t row) { return sizes[row]; },
-      [pieces = call.arguments](std::size_t row, char* out) {
-        for (const Operand& piece : pieces)
-          out = append(out, load<std::string_view>(piece.column, piece.constant ? 0 : row));
-        return out;
-      });
+  const std::vector<Texts> pieces(call.arguments.begin(), call.arguments.end());
+  if (pieces.size() == 2) return join_pieces(call, std::array{pieces[0], pieces[1]});
+  if (pieces.size() == 3) return join_pieces(call, std::array{pieces[0], pieces[1], pieces[2]});
+  return join_pieces(call, std::span{pieces});
 }
 
 /// `first` is the first of the 26 ASCII letters that change.

@@ -22,16 +22,18 @@ inline std::uint64_t word_at(const void* bytes) {
   return word;
 }
 
-/// Keeps the first `count` bytes of a word, up to 8.
-inline std::uint64_t first_bytes(std::size_t count) {
-  static constexpr std::array<std::uint64_t, 2> ones_then_zeros{~std::uint64_t{0}, 0};
-  return word_at(reinterpret_cast<const char*>(ones_then_zeros.data()) + 8 - count);
+/// 16 bytes, of which the first `count` have every bit set and the others none.
+inline const char* leading_mask(std::size_t count) {
+  static constexpr std::array<std::int64_t, 4> ones_then_zeros{-1, -1, 0, 0};
+  return reinterpret_cast<const char*>(ones_then_zeros.data()) + 16 - count;
 }
 
 inline bool is_ascii(const char* text, std::size_t size) {
   std::uint64_t bits = 0;
-  for (; size > 8; text += 8, size -= 8) bits |= word_at(text);
-  return ((bits | (word_at(text) & first_bytes(size))) & 0x8080808080808080U) == 0;
+  for (; size > 16; text += 16, size -= 16) bits |= word_at(text) | word_at(text + 8);
+  const char* const mask = leading_mask(size);
+  bits |= (word_at(text) & word_at(mask)) | (word_at(text + 8) & word_at(mask + 8));
+  return (bits & 0x8080808080808080U) == 0;
 }
 
 inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
@@ -71,7 +73,9 @@ inline constexpr std::size_t wide_move = 32;
 /// Copies `text`, and gives the end of the copy. It may write up to `wide_move` bytes past that.
 inline char* append(char* out, std::string_view text) {
   std::memcpy(out, text.data(), wide_move);
-  if (text.size() > wide_move) std::memcpy(out + wide_move, text.data() + wide_move, text.size() - wide_move);
+  for (std::size_t done = wide_move; done < text.size(); done += wide_move) {
+    std::memcpy(out + done, text.data() + done, wide_move);
+  }
   return out + text.size();
 }
 

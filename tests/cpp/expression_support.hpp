@@ -45,7 +45,8 @@ inline std::string evaluate(const expr::Expression& expression, const Inputs& in
   const Column column = expression.evaluate(operands, inputs.empty() ? 1 : inputs[0].cells.size(), arena);
   std::string result{name_of(column.type.kind)};
   for (std::size_t row = 0; row < column.size; ++row) {
-    result += (row == 0 ? " " : "|") + spell(detail::cell_at(column, row));
+    result += row == 0 ? ' ' : '|';
+    result += spell(detail::cell_at(column, row));
     if (column.type.kind == Type::text && column.is_null(row) && column.values<Span>()[row].size() != 0) {
       result += " with text";
     }

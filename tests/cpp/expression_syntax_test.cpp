@@ -16,8 +16,8 @@ std::string shape(const Node& node) {
   if (node.kind == Node::Kind::star) return "*";
   std::string text = node.qualifier.empty() ? node.name : node.qualifier + ":" + node.name;
   if (node.kind == Node::Kind::name) return text;
-  for (const Node& argument : node.arguments) text += " " + shape(argument);
-  return "(" + text + ")";
+  for (const Node& argument : node.arguments) text.append(" ").append(shape(argument));
+  return '(' + text + ')';
 }
 
 TEST_CASE("expressions parse with SQL's precedence") {
@@ -106,9 +106,9 @@ TEST_CASE("depth is bounded, but lists are not") {
   for (const char* const opening : {"(", "not ", "- ", "abs(", "case when "}) {
     CHECK(refusal(repeated(opening, 5000) + "x").find("nested more than 64") != std::string::npos);
   }
-  CHECK(refusal("1" + repeated(" + 1", 200)) == "");
-  CHECK(refusal("1" + repeated(" + 1", 100'000)).find("operations are chained") != std::string::npos);
-  CHECK(refusal("true" + repeated(" or false", 2000)) == "");
+  CHECK(refusal(repeated("1 + ", 200) + "1") == "");
+  CHECK(refusal(repeated("1 + ", 100'000) + "1").find("operations are chained") != std::string::npos);
+  CHECK(refusal(repeated("false or ", 2000) + "true") == "");
 }
 
 }  // namespace

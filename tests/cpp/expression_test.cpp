@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <cstdint>
+#include <fstream>
 #include <limits>
 #include <span>
 #include <string>
@@ -363,6 +364,18 @@ TEST_CASE("a cell that is not valid may hold any number") {
     const Column result = compile_over(inputs, expr::parse(text)).evaluate(operands, 2, arena);
     CHECK((result.states[0] == State::null && result.states[1] == State::null));
   }
+}
+
+TEST_CASE("the manual's examples are right") {
+  std::ifstream manual{ROWCALL_SOURCE_DIR "/docs/expressions.md"};
+  int examples = 0;
+  for (std::string line; std::getline(manual, line);) {
+    const std::size_t mark = line.find(" => ");
+    if (mark == std::string::npos) continue;
+    CHECK(evaluate(compile_over({}, expr::parse(line.substr(0, mark))), {}) == line.substr(mark + 4));
+    ++examples;
+  }
+  CHECK(examples > 10);
 }
 
 TEST_CASE("too much text in one column is an error") {
