@@ -77,6 +77,12 @@ struct Wants {
   Packer* packer = nullptr;  ///< Must outlive the reader.
 };
 
+/// Where a read's time went, summed over its threads.
+struct Timings {
+  double working_seconds = 0;  ///< In the stages that run side by side.
+  double ordered_seconds = 0;  ///< In those that take one block at a time, in file order.
+};
+
 class Reader {
  public:
   /// Throws `UsageError` for bad options, and `IoError` if a file does not open.
@@ -91,18 +97,20 @@ class Reader {
 
   /// For a `Pushed` source. `bytes` must last until `next` gives null, and only then may more be pushed.
   void push(std::string_view bytes);
-  /// For a `Pushed` source: there are no more bytes, and `next` gives what was held back.
+  /// For a `Pushed` source, once `next` has given null: there are no more bytes, and `next` gives what was held back.
   void close();
 
   /// The layout's tables. One that is `from_header` has its columns once a batch holds rows of it, or at the end.
   const std::vector<TableSchema>& tables() const;
 
+  Timings timings() const;
+
   /// Ends the read. Unless `next` has reached the end, the report is neither complete nor ok.
   Report finish();
 
  private:
-  class Run;
-  std::unique_ptr<Run> run_;
+  class Pipeline;
+  std::unique_ptr<Pipeline> pipeline_;
 };
 
 }  // namespace rowcall

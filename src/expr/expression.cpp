@@ -93,7 +93,7 @@ constexpr Form functions[] = {
   std::vector<std::string_view> names;
   for (const Form& form : forms) names.push_back(form.name);
   const std::string_view meant = detail::nearest(node.name, names);
-  refuse(node, fmt::format("unknown function {}{}", detail::quoted(node.name),
+  refuse(node, fmt::format("unknown function {}{}", detail::in_quotes(node.name),
                            meant.empty() ? "" : fmt::format("; did you mean \"{}\"?", meant)));
 }
 
@@ -179,7 +179,8 @@ StepPtr compile(const Node& node, const Resolver& resolve) {
     case Node::Kind::filter: refuse(node, "filter (where ...) stands only after a total, in a check");
     case Node::Kind::name: break;
   }
-  refuse(node, "unknown name " + detail::quoted(node.qualifier.empty() ? node.name : node.qualifier + "." + node.name));
+  refuse(node,
+         "unknown name " + detail::in_quotes(node.qualifier.empty() ? node.name : node.qualifier + "." + node.name));
 }
 
 }  // namespace

@@ -19,12 +19,12 @@ namespace chars = detail::chars;
 using Kind = PatternStep::Kind;
 
 [[noreturn]] void refuse(const Capture& capture, std::string_view reason) {
-  throw SourceError(fmt::format("capture {}: {}", detail::quoted(capture.name), reason));
+  throw SourceError(fmt::format("capture {}: {}", detail::in_quotes(capture.name), reason));
 }
 
 void set_format(Capture& capture, std::string_view format) {
   const FormatInfo info = inspect_format(format);
-  if (!info.error.empty()) refuse(capture, fmt::format("bad format {}: {}", detail::quoted(format), info.error));
+  if (!info.error.empty()) refuse(capture, fmt::format("bad format {}: {}", detail::in_quotes(format), info.error));
   if (info.needs_century && capture.reading.century_start == 0) {
     refuse(capture, R"(%y needs "century_start" at the top of the layout)");
   }
@@ -53,7 +53,7 @@ void set_type(Capture& capture, std::string_view type) {
   }
   refuse(capture, fmt::format("unknown type {}; expected text, int, decimal(2), float, bool, date, time, datetime or "
                               "a format such as %Y%m%d",
-                              detail::quoted(type)));
+                              detail::in_quotes(type)));
 }
 
 Capture capture_of(const PatternPiece& piece, const detail::Reading& defaults) {

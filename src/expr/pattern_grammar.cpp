@@ -33,7 +33,7 @@ std::vector<PatternPiece> parse_pattern(std::string_view source) {
   const char* const end = next + source.size();
   x3::parse(next, end, *piece);
   if (next == end) return pieces;
-  const std::string rest = detail::quoted({next, end});
+  const std::string rest = detail::in_quotes({next, end});
   if (*next == '}') throw SourceError("nothing opens the brace at " + rest + "; a literal one is written }}");
   throw SourceError("expected {name} or {name:type}, found " + rest + "; a literal brace is written {{");
 }

@@ -123,7 +123,7 @@ Mentions parse_structure(std::string_view text) {
   } catch (const x3::expectation_failure<const char*>& failure) {
     next = failure.where();
     x3::parse(next, last, *space);
-    const std::string found = next == last ? "the end" : detail::quoted({next, last});
+    const std::string found = next == last ? "the end" : detail::in_quotes({next, last});
     throw SourceError(fmt::format("expected {}, found {}", failure.which(), found));
   }
   return builder.finish();

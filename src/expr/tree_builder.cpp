@@ -64,7 +64,7 @@ void TreeBuilder::fail(std::string_view message) const { throw error_at(token_sp
 
 void TreeBuilder::expected(std::string_view what, const char* place) const {
   const auto offset = static_cast<std::size_t>(place - text_.data());
-  const std::string found = offset == text_.size() ? "the end" : detail::quoted(text_.substr(offset));
+  const std::string found = offset == text_.size() ? "the end" : detail::in_quotes(text_.substr(offset));
   throw error_at(offset, fmt::format("expected {}, found {}", what, found));
 }
 
@@ -78,7 +78,7 @@ Node& TreeBuilder::leaf(Node::Kind kind) {
 Value TreeBuilder::read_number() const {
   if (token_.find_first_of("eE") != std::string_view::npos) {
     const Value number = read_as({Type::floating}, token_);
-    if (number.index() == 0) fail(fmt::format("{} is out of a float's range", detail::quoted(token_)));
+    if (number.index() == 0) fail(fmt::format("{} is out of a float's range", detail::in_quotes(token_)));
     return number;
   }
   const Value number = read_exact_number(token_);

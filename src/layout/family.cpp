@@ -14,8 +14,8 @@ void find_parents(Draft& draft, std::size_t child) {
   RecordSet listed;
   for (const std::string& name : draft.plan.spec.records[child].parent) {
     const auto parent = draft.record_names.find(name);
-    if (!parent) path.fail("there is no record {}{}", detail::quoted(name), draft.record_names.hint(name));
-    if (listed[*parent]) path.fail("{} is listed twice", detail::quoted(name));
+    if (!parent) path.fail("there is no record {}{}", detail::in_quotes(name), draft.record_names.hint(name));
+    if (listed[*parent]) path.fail("{} is listed twice", detail::in_quotes(name));
     if (draft.plan.records[*parent].other_keys) path.fail("an \"other_keys\" record cannot be a parent");
     listed.set(*parent);
     draft.plan.records[child].parents.push_back(*parent);
@@ -31,7 +31,7 @@ void check_other_keys(const Plan& plan) {
     const Path path = record_path(i) / "parent";
     if (record.parents.size() != 1) path.fail("an \"other_keys\" record needs exactly one parent");
     const std::size_t parent = record.parents.front();
-    const std::string name = detail::quoted(plan.records[parent].name);
+    const std::string name = detail::in_quotes(plan.records[parent].name);
     if (plan.records[parent].pattern) path.fail("{} is a line with a \"pattern\", so it has no keys", name);
     if (served[parent]) path.fail("{} already has an \"other_keys\" record", name);
     served.set(parent);

@@ -22,7 +22,8 @@ Input field_input(const Context& context, std::size_t record, std::size_t field)
       hint = fmt::format("; did you mean {}.{}?", draft.plan.records[other].name, name);
     }
   }
-  throw SourceError(fmt::format("{} has no field {}{}", draft.plan.records[record].name, detail::quoted(name), hint));
+  throw SourceError(
+      fmt::format("{} has no field {}{}", draft.plan.records[record].name, detail::in_quotes(name), hint));
 }
 
 Input bare_name(const Draft& draft, const Context& context, const std::string& name) {
@@ -55,7 +56,7 @@ Input file_input(const Plan& plan, const std::string& name) {
       known.emplace_back(captures[i].name);
     }
   }
-  throw SourceError(fmt::format("\"file_name\" has no capture {}{}", detail::quoted(name), suggestion(name, known)));
+  throw SourceError(fmt::format("\"file_name\" has no capture {}{}", detail::in_quotes(name), suggestion(name, known)));
 }
 
 Input qualified_name(const Draft& draft, const Context& context, const Node& node) {
@@ -63,11 +64,11 @@ Input qualified_name(const Draft& draft, const Context& context, const Node& nod
   if (node.qualifier == "param") {
     if (const auto param = draft.param_names.find(node.name)) return {Kind::param, 0, *param};
     throw SourceError(
-        fmt::format("\"params\" has no {}{}", detail::quoted(node.name), draft.param_names.hint(node.name)));
+        fmt::format("\"params\" has no {}{}", detail::in_quotes(node.name), draft.param_names.hint(node.name)));
   }
   const auto record = draft.record_names.find(node.qualifier);
   if (!record) {
-    throw SourceError(fmt::format("there is no record {}{}", detail::quoted(node.qualifier),
+    throw SourceError(fmt::format("there is no record {}{}", detail::in_quotes(node.qualifier),
                                   draft.record_names.hint(node.qualifier)));
   }
   const auto field = draft.field_names[*record].find(node.name);

@@ -128,8 +128,8 @@ void refuse_hidden_records(const Plan& plan) {
     demands.push_back(demands_of(record, plan.spec.format));
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       if (!hides(plan, demands, earlier, later)) continue;
-      record_path(later).fail("no line can be {}, because {} takes it first; {}", detail::quoted(record.name),
-                              detail::quoted(plan.records[earlier].name),
+      record_path(later).fail("no line can be {}, because {} takes it first; {}", detail::in_quotes(record.name),
+                              detail::in_quotes(plan.records[earlier].name),
                               record.catch_all ? R"(give one of them an "is", "pattern", "when" or "at")"
                                                : "list the more specific record first, or tell them apart");
     }

@@ -103,7 +103,7 @@ class TreeReader {
     } else if (is_json_number(token)) {
       json.kind = Json::Kind::number;
     } else if (token != "null") {
-      fail_at(start, fmt::format("expected a value, found {}", detail::quoted(token)));
+      fail_at(start, fmt::format("expected a value, found {}", detail::in_quotes(token)));
     }
     json.text = token;
   }

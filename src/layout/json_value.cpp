@@ -17,7 +17,7 @@ Path JsonValue::path() const {
 }
 
 void JsonValue::expected(std::string_view what) const {
-  std::string found = is(Json::Kind::string) ? detail::quoted(json_->text) : json_->text;
+  std::string found = is(Json::Kind::string) ? detail::in_quotes(json_->text) : json_->text;
   if (is(Json::Kind::array)) found = json_->items.empty() ? "an empty list" : "a list";
   if (is(Json::Kind::object)) found = "an object";
   path().fail("expected {}, found {}", what, found);
@@ -69,7 +69,7 @@ std::vector<std::string> JsonValue::one_or_more(const std::string& (JsonValue::*
 }
 
 void JsonValue::unknown_key(std::span<const std::string_view> known) const {
-  path().fail("unknown key {}{}", detail::quoted(json_->key), suggestion(json_->key, known));
+  path().fail("unknown key {}{}", detail::in_quotes(json_->key), suggestion(json_->key, known));
 }
 
 }  // namespace rowcall::detail

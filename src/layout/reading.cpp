@@ -21,19 +21,19 @@ template <class Spec>
 void apply_marks(const Spec& spec, const Path& path, NumberFormat& number) {
   if (const auto& mark = spec.decimal_mark) {
     if (!is_mark(*mark) || mark->size() != 1 || *mark == " ") {
-      (path / "decimal_mark").fail(R"(expected one ASCII mark such as "." or ",", found {})", detail::quoted(*mark));
+      (path / "decimal_mark").fail(R"(expected one ASCII mark such as "." or ",", found {})", detail::in_quotes(*mark));
     }
     number.decimal_mark = mark->front();
   }
   if (const auto& mark = spec.thousands_mark) {
     if (!is_mark(*mark)) {
-      (path / "thousands_mark").fail(R"(expected one mark such as "," or " ", found {})", detail::quoted(*mark));
+      (path / "thousands_mark").fail(R"(expected one mark such as "," or " ", found {})", detail::in_quotes(*mark));
     }
     number.thousands_mark = *mark;
   }
   if (number.thousands_mark == std::string_view{&number.decimal_mark, 1}) {
     (path / (spec.thousands_mark ? "thousands_mark" : "decimal_mark"))
-        .fail(R"("decimal_mark" and "thousands_mark" are both {})", detail::quoted(number.thousands_mark));
+        .fail(R"("decimal_mark" and "thousands_mark" are both {})", detail::in_quotes(number.thousands_mark));
   }
 }
 
@@ -50,10 +50,10 @@ void apply_formats(const FieldSpec& spec, const Path& path, Reading& reading) {
   bool needs_century = false;
   for (const std::string& format : spec.format) {
     const FormatInfo info = inspect_format(format);
-    if (!info.error.empty()) (path / "format").fail("{} cannot be used: {}", detail::quoted(format), info.error);
+    if (!info.error.empty()) (path / "format").fail("{} cannot be used: {}", detail::in_quotes(format), info.error);
     if ((info.type == Type::time) != (type == Type::time) || (info.has_offset && type != Type::datetime)) {
       (path / "format")
-          .fail(R"({} reads a {}, but "type" is {})", detail::quoted(format), name_of(info.type), name_of(type));
+          .fail(R"({} reads a {}, but "type" is {})", detail::in_quotes(format), name_of(info.type), name_of(type));
     }
     needs_century = needs_century || info.needs_century;
     reading.type.utc = reading.type.utc || info.has_offset;
@@ -93,7 +93,7 @@ Reading compile_reading(const LayoutSpec& layout, const FieldSpec& spec, const P
 }
 
 Value stated_value(const Reading& reading, const std::string& text, const Path& path) {
-  if (!is_utf8(text)) path.fail("{} is not UTF-8", detail::quoted(text));
+  if (!is_utf8(text)) path.fail("{} is not UTF-8", detail::in_quotes(text));
   if (reading.type.kind == Type::text) return text;
   const std::string_view written = chars::trim_spaces(text);
   if (written.empty()) path.fail("expected a value of type {}, found none", name_of(reading.type.kind));
@@ -109,7 +109,7 @@ Value stated_value(const Reading& reading, const std::string& text, const Path& 
   if (own.index() == 0) return plain;
   if (plain.index() != 0 && plain != own && reading.formats.empty()) {
     path.fail("{} is one number with a point and another with the layout's marks; write it so that only one fits",
-              detail::quoted(text));
+              detail::in_quotes(text));
   }
   return own;
 }

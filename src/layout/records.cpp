@@ -20,7 +20,7 @@ std::size_t width_of(const LayoutSpec& layout, const FieldSpec& spec, const Fiel
     if (*spec.width != rest_of_line) check_size(*spec.width, path / "width");
     for (const Value& value : field.is) {
       if (text && count_chars(std::get<std::string>(value)) > *spec.width) {
-        (path / "is").fail("{} is wider than the field", detail::quoted(std::get<std::string>(value)));
+        (path / "is").fail("{} is wider than the field", detail::in_quotes(std::get<std::string>(value)));
       }
     }
     return *spec.width;
@@ -30,7 +30,7 @@ std::size_t width_of(const LayoutSpec& layout, const FieldSpec& spec, const Fiel
   for (const std::string& tag : spec.is) {
     if (text_width(layout, tag) != width) (path / "is").fail(R"(the texts differ in length, so "width" is needed)");
     if (layout.positions == Positions::bytes && !is_ascii(tag) && to_lower(layout.encoding) != "utf-8") {
-      (path / "is").fail(R"(the bytes of {} depend on the encoding, so "width" is needed)", detail::quoted(tag));
+      (path / "is").fail(R"(the bytes of {} depend on the encoding, so "width" is needed)", detail::in_quotes(tag));
     }
   }
   return width;
@@ -94,7 +94,7 @@ class RecordCompiler {
     if (!field.name.empty()) {
       names_.add(field.name, record_.fields.size(), path);
       if (field.name.front() == '_' && (to_lower(field.name) == "_line" || to_lower(field.name) == "_parent_line")) {
-        path.fail("{} is reserved for the column that joins parents and children", detail::quoted(field.name));
+        path.fail("{} is reserved for the column that joins parents and children", detail::in_quotes(field.name));
       }
     }
     field.output = field.output && !spec_.ignore;
@@ -136,7 +136,7 @@ class RecordCompiler {
     const Path path = field / (stated ? key : "name");
     if (trimmed(label, Trim::both) != label) path.fail("a {} is matched without blanks around it", key);
     if (keyed && (label.empty() || label.find(layout_.separator) != std::string::npos)) {
-      path.fail("a key cannot be empty or hold the separator {}", detail::quoted(layout_.separator));
+      path.fail("a key cannot be empty or hold the separator {}", detail::in_quotes(layout_.separator));
     }
     labels_.add(label, path);
   }

@@ -15,7 +15,7 @@ constexpr std::uint64_t whole_in_parts_per_million = 1'000'000;
 
 void check_marker(std::string_view text, std::string_view key) {
   if (text.empty() || !is_utf8(text) || text.find_first_of(std::string_view{"\r\n\0", 3}) != std::string_view::npos) {
-    (Path{} / key).fail("expected text with no line end or NUL, found {}", detail::quoted(text));
+    (Path{} / key).fail("expected text with no line end or NUL, found {}", detail::in_quotes(text));
   }
 }
 

@@ -55,7 +55,7 @@ void read_count(const Draft& draft, const Node& call, Total& total) {
   }
   const auto record = draft.record_names.find(argument->name);
   if (!record) {
-    throw SourceError(fmt::format("there is no record {} to count{}", detail::quoted(argument->name),
+    throw SourceError(fmt::format("there is no record {} to count{}", detail::in_quotes(argument->name),
                                   draft.record_names.hint(argument->name)));
   }
   total.record = *record;

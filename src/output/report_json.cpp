@@ -35,7 +35,7 @@ std::string json_of(const Problem& problem) {
 template <class Item>
 std::string json_of_each(const std::vector<Item>& items) {
   std::string json;
-  for (const Item& item : items) json += (json.empty() ? "" : ",") + json_of(item);
+  for (const Item& item : items) json.append(json.empty() ? "" : ",").append(json_of(item));
   return json;
 }
 

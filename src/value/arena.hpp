@@ -35,11 +35,14 @@ class Arena {
     return cells;
   }
 
-  std::string_view copy(std::string_view text) {
-    char* const bytes = allocate<char>(text.size());
-    std::copy(text.begin(), text.end(), bytes);
-    return {bytes, text.size()};
+  template <class T>
+  T* clone(const T* cells, std::size_t count) {
+    T* const twin = allocate<T>(count);
+    std::copy_n(cells, count, twin);
+    return twin;
   }
+
+  std::string_view copy(std::string_view text) { return {clone(text.data(), text.size()), text.size()}; }
 
   /// Frees every allocation, and keeps the memory in one piece for the next block.
   void reset() {

@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <variant>
 
+#include "scan/pack.hpp"
+
 namespace rowcall::detail {
 
 Cell cell_at(const Column& column, std::size_t row) {
@@ -68,6 +70,35 @@ Column take(const Column& column, std::span<const std::uint32_t> rows, Arena& ar
     return gather(static_cast<const Stored*>(column.data));
   });
   return {column.type, rows.size(), gather(column.states), data, column.text};
+}
+
+Column prepend(const Cell& cell, const Column& column, Arena& arena) {
+  const Column head = column_of(column.type, {&cell, 1}, arena);
+  const auto join = [&]<class T>(const T* first, const T* rest) {
+    T* const cells = arena.allocate<T>(column.size + 1);
+    cells[0] = *first;
+    std::copy_n(rest, column.size, cells + 1);
+    return cells;
+  };
+  void* const data = with_stored(column.type.kind, [&]<class Stored>(Stored) -> void* {
+    return join(head.values<Stored>().data(), column.values<Stored>().data());
+  });
+  Column both{column.type, column.size + 1, join(head.states, column.states), data, column.text};
+  auto* const spans = static_cast<Span*>(data);
+  if (column.type.kind != Type::text || spans[0].size() == 0) return both;
+
+  // A column's text is in one piece, so the cell's and the column's are copied together.
+  const std::uint32_t head_size = spans[0].size();
+  auto* const offsets = arena.allocate<std::int32_t>(both.size);
+  char* const text = arena.allocate<char>(scan::text_bytes(spans, both.size));
+  std::copy_n(head.text, head_size, text);
+  scan::pack_text(column.text, spans + 1, column.size, offsets, text + head_size);
+  for (std::size_t row = 0; row < column.size; ++row) {
+    spans[row + 1] = {head_size + static_cast<std::uint32_t>(offsets[row]),
+                      head_size + static_cast<std::uint32_t>(offsets[row + 1])};
+  }
+  both.text = text;
+  return both;
 }
 
 Column broadcast(const Column& column, std::size_t size, Arena& arena) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include <rowcall/column.hpp>
@@ -45,6 +46,20 @@ Column column_of(ValueType type, std::span<const Cell> cells, Arena& arena);
 
 /// The given rows, in that order. Text is shared, not copied.
 Column take(const Column& column, std::span<const std::uint32_t> rows, Arena& arena);
+
+/// `cell`, and then the column.
+Column prepend(const Cell& cell, const Column& column, Arena& arena);
+
+/// Calls `visit(row)` for each cell in this state, and is quick where they are few.
+template <class Visit>
+void for_each_in_state(const State* states, std::size_t count, State wanted, Visit visit) {
+  const State* const end = states + count;
+  for (const State* at = states; at != end; ++at) {
+    at = static_cast<const State*>(std::memchr(at, static_cast<int>(wanted), static_cast<std::size_t>(end - at)));
+    if (at == nullptr) return;
+    visit(static_cast<std::size_t>(at - states));
+  }
+}
 
 /// The first cell, `size` times.
 Column broadcast(const Column& column, std::size_t size, Arena& arena);

@@ -51,8 +51,8 @@ struct Complaint {
 
 std::string marks_advice(const NumberFormat& number) {
   if (marks_are_open(number)) return R"(state "decimal_mark" or "thousands_mark" to say what its marks mean)";
-  const std::string point = detail::quoted(std::string(1, point_of(number)));
-  const std::string thousands = number.thousands_mark.empty() ? "open" : detail::quoted(number.thousands_mark);
+  const std::string point = detail::in_quotes(std::string(1, point_of(number)));
+  const std::string thousands = number.thousands_mark.empty() ? "open" : detail::in_quotes(number.thousands_mark);
   return fmt::format(R"("decimal_mark" is {}, "thousands_mark" is {}, and thousands come in threes)", point, thousands);
 }
 
@@ -79,7 +79,7 @@ Complaint about_moment(const Reading& reading, Misread why) {
   const Type type = reading.type.kind;
   std::string wanted = fmt::format("a {}", name_of(type));
   for (const std::string& format : reading.formats) {
-    wanted += (&format == &reading.formats.front() ? " in the format " : " or ") + detail::quoted(format);
+    wanted += (&format == &reading.formats.front() ? " in the format " : " or ") + detail::in_quotes(format);
   }
   switch (why) {
     case Misread::out_of_range: return {wanted, "in UTC it is outside the years 1 to 9999"};
@@ -117,7 +117,8 @@ Value read_value(const Reading& reading, std::string_view text, std::string* why
   Value value = decode_any(reading, text, reason);
   if (reason != Misread::none && why != nullptr) {
     const auto [wanted, advice] = complain(reading, reason);
-    *why = fmt::format("expected {}, found {}{}{}", wanted, detail::quoted(text), advice.empty() ? "" : ": ", advice);
+    *why =
+        fmt::format("expected {}, found {}{}{}", wanted, detail::in_quotes(text), advice.empty() ? "" : ": ", advice);
   }
   return value;
 }

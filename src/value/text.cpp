@@ -129,7 +129,7 @@ std::string printable(std::string_view text) {
   return out;
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   std::string out = "\"";
   for (std::size_t count = 0; !text.empty() && count < max_quoted_chars; ++count) {
     const auto [code, size] = first_character(text);

@@ -28,7 +28,7 @@ char32_t fold_case(char32_t code);
 std::string printable(std::string_view text);
 
 /// For a message: in double quotes, printable, with control characters escaped, and cut with `...` if long.
-std::string quoted(std::string_view text);
+std::string in_quotes(std::string_view text);
 
 /// Simple Unicode case mappings, the same in every locale. Bytes that are not UTF-8 pass through.
 std::string to_lower(std::string_view text);

@@ -15,10 +15,10 @@ TEST_CASE("bytes that are not UTF-8 are shown as escapes") {
 }
 
 TEST_CASE("quoted text hides nothing and stays short") {
-  CHECK(detail::quoted("a\tb\x1B\xFF\u00A0é") == R"("a\tb\x1B\xFF\u00A0é")");
+  CHECK(detail::in_quotes("a\tb\x1B\xFF\u00A0é") == R"("a\tb\x1B\xFF\u00A0é")");
   const std::string longest = std::string(59, 'x') + "é";
-  CHECK(detail::quoted(longest) == '"' + longest + '"');
-  CHECK(detail::quoted(longest + "x") == '"' + longest + "...\"");
+  CHECK(detail::in_quotes(longest) == '"' + longest + '"');
+  CHECK(detail::in_quotes(longest + "x") == '"' + longest + "...\"");
 }
 
 TEST_CASE("letter case goes beyond ASCII") {

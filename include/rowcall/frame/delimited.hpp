@@ -1,0 +1,265 @@
+// The delimited framer: masks find the fields of regular rows, and the row reader takes the others.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <rowcall/frame/buffer.hpp>
+#include <rowcall/frame/lines.hpp>
+#include <rowcall/frame/row.hpp>
+#include <rowcall/frame/scanner.hpp>
+
+namespace rowcall {
+
+/// A frame has `count` fields, which end at `ends[first]` and on. One with a quote fault has only the fields
+/// before that quote.
+struct DelimitedFrames : Frames {
+  struct Fault {
+    std::uint32_t frame;
+    QuoteFault kind;
+    std::uint32_t quote;
+    std::uint32_t reach;  ///< How far it took to tell.
+  };
+
+  Buffer<std::uint32_t> ends;
+  std::vector<Fault> faults;
+  std::uint32_t delimiter_size = 1;
+  // Each is false only if no field needs that work.
+  bool quoted = false;
+  bool escaped = false;
+  bool padded = false;
+
+  /// As it stands between its delimiters; see `unquote`.
+  Span field(const Frame& frame, std::uint32_t index) const {
+    const std::uint32_t at = frame.first + index;
+    return {index == 0 ? frame.begin : ends[at - 1] + delimiter_size, ends[at]};
+  }
+};
+
+namespace detail {
+
+template <class Scanner>
+class DelimitedFramer {
+ public:
+  DelimitedFramer(std::string_view text, Ending ending, const Dialect& dialect, DelimitedFrames& frames)
+      : text_(text), ending_(ending), dialect_(dialect), reader_(text, ending, dialect), frames_(frames) {}
+
+  [[gnu::always_inline]] void run(std::uint32_t single_lines_until) {
+    frames_.clear();
+    frames_.ends.clear();
+    frames_.faults.clear();
+    frames_.delimiter_size = static_cast<std::uint32_t>(dialect_.delimiter.size());
+    frames_.quoted = frames_.escaped = frames_.padded = false;
+    while (frames_.consumed < text_.size()) {
+      const bool single_line = frames_.consumed < single_lines_until;
+      if (frames_.delimiter_size == 1 && !single_line) frame_regular_rows();
+      if (frames_.consumed == text_.size() || !frame_carefully(dialect_.multiline && !single_line)) break;
+    }
+  }
+
+ private:
+  /// What one window leaves for the next. Each is 0 or 1, and speaks of its last byte.
+  struct Carry {
+    std::uint64_t inside = 0;     ///< It is inside quotes.
+    std::uint64_t closing = 0;    ///< It is a closing quote.
+    std::uint64_t separator = 1;  ///< It is a delimiter or a line end; or there is none.
+    std::uint64_t blank = 0;
+    bool any_quote = false;  ///< In any window so far, so that a file with no quotes predicts the branch.
+  };
+
+  /// Frames rows up to the end of the text, or to one that is not regular.
+  [[gnu::always_inline]] void frame_regular_rows() {
+    Carry carry;
+    first_ = static_cast<std::uint32_t>(frames_.ends.size());
+    breaks_.clear();
+    next_break_ = 0;
+    bool regular = true;
+    for (std::uint32_t at = frames_.consumed; regular && at < text_.size(); at += stripe_bytes) {
+      regular = scan_stripe(at, carry);
+      if (!write_rows()) break;
+    }
+    frames_.ends.truncate(first_);
+    frames_.quoted |= carry.any_quote;
+  }
+
+  /// Adds field ends, and notes which of them end rows. False if it stopped at an irregular quote or the text's end.
+  [[gnu::always_inline]] bool scan_stripe(std::uint32_t at, Carry& saved) {
+    const auto size = static_cast<std::uint32_t>(text_.size());
+    const char delimiter = dialect_.delimiter[0];
+    const char quote = dialect_.quote.value_or('\0');
+    const std::uint64_t quoting = dialect_.quote ? ~std::uint64_t{0} : 0;
+    const bool plain_dialect = !dialect_.escape && dialect_.multiline;
+    std::uint32_t* ends = frames_.ends.room_for(stripe_bytes + 8);
+    auto end_count = static_cast<std::uint32_t>(frames_.ends.size());
+    std::uint32_t* breaks = breaks_.room_for(stripe_bytes + 8);
+    std::uint32_t* row_ends = row_ends_.data();
+    Carry carry = saved;
+    std::uint64_t non_ascii = 0;
+    std::uint64_t padded = 0;
+    std::uint64_t escaped = 0;
+    std::uint64_t irregular = 0;
+    for (const std::uint32_t stop = at + stripe_bytes; at < stop && irregular == 0; at += window_bytes) {
+      const Scanner window{text_.data() + at};
+      std::uint64_t line_ends = window.line_ends();
+      std::uint64_t separators = window.equal(delimiter) | line_ends;
+      const std::uint64_t quotes = window.equal(quote) & quoting;
+      const std::uint64_t blanks = window.invisible() & ~separators;
+      non_ascii |= window.non_ascii();
+      if (size - at < window_bytes) [[unlikely]]
+        irregular = ~low_bits(size - at);
+
+      carry.any_quote |= quotes != 0;
+      if (carry.any_quote) {
+        const std::uint64_t inside = Scanner::running_parity(quotes) ^ (0 - carry.inside);  // From an opening quote on.
+        const std::uint64_t opening = quotes & inside;
+        const std::uint64_t closing = quotes & ~inside;
+        const std::uint64_t after_closing = closing << 1U | carry.closing;
+        const std::uint64_t doubled = opening & after_closing;
+        const std::uint64_t quoted_breaks = line_ends & inside;
+        separators &= ~inside;
+        line_ends &= ~inside;
+        irregular |= opening & ~(separators << 1U | carry.separator | after_closing);
+        irregular |= after_closing & ~(separators | quotes);
+        if (!plain_dialect) irregular |= forbidden(window, inside, doubled, quoted_breaks);
+        escaped |= doubled;
+        breaks = for_sparse_bits(quoted_breaks, breaks, [at](std::uint64_t rest) { return at + first_bit(rest); });
+        carry.inside = inside >> 63U;
+        carry.closing = closing >> 63U;
+      }
+      if (irregular != 0) [[unlikely]] {
+        separators &= low_bits(first_bit(irregular));
+        line_ends &= separators;
+      }
+      padded |= (blanks & (separators << 1U | carry.separator)) | (separators & (blanks << 1U | carry.blank));
+      carry.separator = separators >> 63U;
+      carry.blank = blanks >> 63U;
+
+      row_ends = for_sparse_bits(line_ends, row_ends, [end_count, separators](std::uint64_t rest) {
+        return end_count + count_bits(separators & (rest - 1) & ~rest);
+      });
+      ends = Scanner::flatten(separators, at, ends);
+      end_count += count_bits(separators);
+    }
+    saved = carry;
+    frames_.ends.keep_until(ends);
+    breaks_.keep_until(breaks);
+    row_end_count_ = static_cast<std::size_t>(row_ends - row_ends_.data());
+    frames_.ascii &= non_ascii == 0;
+    frames_.padded |= padded != 0;
+    frames_.escaped |= escaped != 0;
+    return irregular == 0;
+  }
+
+  [[gnu::always_inline]] std::uint64_t forbidden(Scanner window, std::uint64_t inside, std::uint64_t doubled,
+                                                 std::uint64_t quoted_breaks) const {
+    const std::uint64_t escapes = dialect_.escape ? (window.equal(*dialect_.escape) & inside) | doubled : 0;
+    return escapes | (dialect_.multiline ? 0 : quoted_breaks);
+  }
+
+  /// Writes the frames of the rows that ended in the stripe. False if one of them needs the row reader.
+  [[gnu::always_inline]] bool write_rows() {
+    const std::string_view text = text_;
+    const std::uint32_t* const ends = frames_.ends.data();
+    Frame* out = frames_.list.room_for(row_end_count_);
+    std::uint32_t begin = frames_.consumed;
+    std::uint32_t line = frames_.lines;
+    std::uint32_t first = first_;
+    std::uint32_t next_break = peek_break();
+    const std::uint32_t* row_end = row_ends_.data();
+    const std::uint32_t* const stop = row_end + row_end_count_;
+    for (; row_end != stop; ++row_end) {
+      const std::uint32_t last = *row_end;
+      if (last < first) continue;  // The rest of a longer line end.
+      const std::uint32_t end = ends[last];
+      const std::uint32_t next = after_line_end(text, end, ending_);
+      if (next == 0) break;
+      *out = {begin, end, line, first, last - first + 1};
+      if (next_break < end) {
+        const std::uint32_t inner_lines = count_quoted_breaks(*out);
+        if (inner_lines == 0) break;
+        line += inner_lines;
+        next_break = peek_break();
+      }
+      ++out;
+      ++line;
+      first = last + next - end;
+      begin = next;
+    }
+    frames_.list.keep_until(out);
+    frames_.consumed = begin;
+    frames_.lines = line;
+    first_ = first;
+    return row_end == stop;
+  }
+
+  std::uint32_t peek_break() const { return next_break_ < breaks_.size() ? breaks_[next_break_] : UINT32_MAX; }
+
+  /// 0 if the row is not to be believed.
+  std::uint32_t count_quoted_breaks(const Frame& row) {
+    if (is_comment(text_, row.begin, dialect_.comment)) return 0;
+    std::uint32_t count = 0;
+    for (std::uint32_t index = 0; peek_break() < row.end; ++index) {
+      const Span value = frames_.field(row, index);
+      if (peek_break() >= value.end) continue;
+      Span breaks{peek_break(), 0};
+      for (; peek_break() < value.end; ++next_break_) {
+        if (peek_break() < breaks.end) continue;
+        breaks.end = after_line_end(text_, peek_break(), ending_);
+        ++count;
+      }
+      if (reader_.is_stray_pair(value, breaks, index)) return 0;
+    }
+    return count;
+  }
+
+  /// False if the text ends before the row does.
+  bool frame_carefully(bool multiline) {
+    const auto first = static_cast<std::uint32_t>(frames_.ends.size());
+    const CarefulRow row = reader_.read(frames_.consumed, multiline, frames_.ends);
+    if (!row.complete) return false;
+    const std::uint32_t next = row.end == text_.size() ? row.end : after_line_end(text_, row.end, ending_);
+    if (next == 0) return false;
+
+    const auto count = static_cast<std::uint32_t>(frames_.ends.size()) - first;
+    const Frame frame{frames_.consumed, row.end, frames_.lines, first, count};
+    if (row.fault != QuoteFault::none) {
+      frames_.faults.push_back({static_cast<std::uint32_t>(frames_.list.size()), row.fault, row.quote, row.reach});
+    }
+    frames_.list.push_back(frame);
+    frames_.lines += 1 + row.breaks;
+    frames_.consumed = next;
+    const std::string_view bytes = frame.span().in(text_.data());
+    const bool quoted = dialect_.quote && bytes.find(*dialect_.quote) != std::string_view::npos;
+    frames_.quoted |= quoted;
+    frames_.escaped |= quoted;
+    frames_.padded = true;
+    frames_.ascii = frames_.ascii && std::ranges::none_of(bytes, [](char byte) { return (byte & 0x80) != 0; });
+    return true;
+  }
+
+  std::string_view text_;
+  Ending ending_;
+  const Dialect& dialect_;
+  RowReader reader_;
+  DelimitedFrames& frames_;
+  std::uint32_t first_ = 0;                               // In `ends`, of the row that is not yet framed.
+  std::array<std::uint32_t, stripe_bytes + 8> row_ends_;  // In `ends`, of each line end in the stripe.
+  std::size_t row_end_count_ = 0;
+  Buffer<std::uint32_t> breaks_;  // The line ends inside quotes.
+  std::size_t next_break_ = 0;
+};
+
+}  // namespace detail
+
+/// Rows that start before `single_lines_until` hold no line break, so that a title cannot swallow the header.
+template <class Scanner = PortableScanner>
+[[gnu::always_inline]] inline void frame_delimited(std::string_view text, Ending ending, const Dialect& dialect,
+                                                   DelimitedFrames& frames, std::uint32_t single_lines_until = 0) {
+  detail::DelimitedFramer<Scanner>(text, ending, dialect, frames).run(single_lines_until);
+}
+
+}  // namespace rowcall

@@ -1,0 +1,117 @@
+// Splitting text into lines, which are the records of a fixed-width file; and what all framers share.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include <rowcall/frame/buffer.hpp>
+#include <rowcall/frame/scanner.hpp>
+#include <rowcall/types.hpp>
+#include <rowcall/values/characters.hpp>
+
+namespace rowcall {
+
+/// What is known of the bytes after a piece of text.
+enum class Ending : std::uint8_t {
+  unknown,  ///< Anything may follow.
+  line,     ///< The text ends with a whole line end, and a line that is not blank follows.
+  file,     ///< Nothing follows.
+};
+
+/// One line, row or set. It has no initialisers because framers write millions into raw room.
+struct Frame {
+  std::uint32_t begin;
+  std::uint32_t end;    ///< Before its last line end.
+  std::uint32_t line;   ///< Of its first line, from 0.
+  std::uint32_t first;  ///< `first` and `count` belong to the format: see `DelimitedFrames` and `SetFrames`.
+  std::uint32_t count;
+
+  constexpr Span span() const { return {begin, end}; }
+};
+
+/// The whole frames of a piece of text.
+struct Frames {
+  Buffer<Frame> list;
+  std::uint32_t consumed = 0;  ///< What follows is the start of a record, to frame again with more text.
+  std::uint32_t lines = 0;     ///< In the consumed text.
+  bool ascii = true;           ///< False if the text may hold other bytes.
+
+  void clear() {
+    list.clear();
+    consumed = lines = 0;
+    ascii = true;
+  }
+};
+
+namespace detail {
+
+/// So much is scanned before its records are written, which keeps both steps in the first cache.
+inline constexpr std::uint32_t stripe_bytes = 4096;
+
+constexpr bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+
+/// Where the next line starts, given the LF, CRLF, CR CR LF or CR at `end`; 0 if only more text can tell.
+inline std::uint32_t after_line_end(std::string_view text, std::uint32_t end, Ending ending) {
+  if (text[end] == '\n') return end + 1;
+  const std::size_t left = text.size() - end - 1;
+  if (left >= 1 && text[end + 1] == '\n') return end + 2;
+  if (left >= 2 && text[end + 1] == '\r' && text[end + 2] == '\n') return end + 3;
+  const bool undecided = left == 0 || (left == 1 && text[end + 1] == '\r');
+  return undecided && ending == Ending::unknown ? 0 : end + 1;
+}
+
+/// The first line end from `at` on, or the text's size.
+inline std::uint32_t find_line_end(std::string_view text, std::uint32_t at) {
+  while (at < text.size() && !is_line_end(text[at])) ++at;
+  return at;
+}
+
+inline Span without_padding(const char* text, Span span) {
+  while (span.begin < span.end && chars::is_blank(text[span.begin])) ++span.begin;
+  while (span.begin < span.end && chars::is_blank(text[span.end - 1])) --span.end;
+  return span;
+}
+
+}  // namespace detail
+
+/// `text` lies in a `PaddedText`, here and for every framer.
+template <class Scanner = PortableScanner>
+[[gnu::always_inline]] inline void frame_lines(std::string_view text, Ending ending, Frames& frames) {
+  frames.clear();
+  const auto size = static_cast<std::uint32_t>(text.size());
+  std::array<std::uint32_t, detail::stripe_bytes + 8> ends;
+  std::uint64_t non_ascii = 0;
+  std::uint32_t begin = 0;
+  std::uint32_t line = 0;
+  for (std::uint32_t at = 0; at < size;) {
+    std::uint32_t* last = ends.data();
+    for (const std::uint32_t stop = std::min(size, at + detail::stripe_bytes); at < stop; at += window_bytes) {
+      const Scanner window{text.data() + at};
+      non_ascii |= window.non_ascii();
+      last = detail::for_sparse_bits(window.line_ends(), last,
+                                     [at](std::uint64_t rest) { return at + detail::first_bit(rest); });
+    }
+    while (last != ends.data() && last[-1] >= size) --last;
+
+    Frame* out = frames.list.room_for(static_cast<std::size_t>(last - ends.data()));
+    for (const std::uint32_t* end = ends.data(); end != last; ++end) {
+      if (*end < begin) continue;  // The rest of a longer line end.
+      const std::uint32_t next = detail::after_line_end(text, *end, ending);
+      if (next == 0) break;
+      *out++ = {begin, *end, line++, 0, 0};
+      begin = next;
+    }
+    frames.list.keep_until(out);
+  }
+  if (ending == Ending::file && begin < size) {
+    frames.list.push_back({begin, size, line++, 0, 0});
+    begin = size;
+  }
+  frames.consumed = begin;
+  frames.lines = line;
+  frames.ascii = non_ascii == 0;
+}
+
+}  // namespace rowcall

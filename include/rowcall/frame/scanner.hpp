@@ -1,0 +1,105 @@
+// A scanner turns 64 bytes into bit masks, with bit N for byte N. Each framer is a template over one. This one needs
+// no CPU feature; the linked library has the same members on vectors.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace rowcall {
+
+static_assert(std::endian::native == std::endian::little, "rowcall reads words with the first byte lowest");
+
+namespace detail {
+
+inline std::uint64_t load_word(const void* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+/// The lowest `count` bits; all of them from 64 on.
+constexpr std::uint64_t low_bits(std::size_t count) {
+  return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+constexpr std::uint32_t first_bit(std::uint64_t mask) { return static_cast<std::uint32_t>(std::countr_zero(mask)); }
+constexpr std::uint32_t count_bits(std::uint64_t mask) { return static_cast<std::uint32_t>(std::popcount(mask)); }
+
+/// Writes `value(mask)` for each set bit, lowest first, with the bits below it cleared. It writes whole groups, so
+/// that there is no branch on how many bits a sparse mask has: up to 4 cells past the result.
+template <class Value>
+[[gnu::always_inline]] inline std::uint32_t* for_sparse_bits(std::uint64_t mask, std::uint32_t* out, Value value) {
+  std::uint32_t* const end = out + count_bits(mask);
+  const auto write = [&] {
+    *out++ = value(mask);
+    mask &= mask - 1;
+  };
+  write();
+  write();
+  while (mask != 0) {
+    for (int i = 0; i < 4; ++i) write();
+  }
+  return end;
+}
+
+}  // namespace detail
+
+inline constexpr std::uint32_t window_bytes = 64;
+
+struct PortableScanner {
+  const char* bytes;
+
+  std::uint64_t equal(char wanted) const {
+    return gather([wanted](std::uint64_t word) { return below(word ^ each(wanted), 1); });
+  }
+  std::uint64_t line_ends() const { return equal('\n') | equal('\r'); }
+  /// Spaces and control characters.
+  std::uint64_t invisible() const {
+    return gather([](std::uint64_t word) { return below(word, ' ' + 1); });
+  }
+  std::uint64_t non_ascii() const {
+    return gather([](std::uint64_t word) { return word; });
+  }
+  /// The bytes after the first of a UTF-8 character.
+  std::uint64_t continuations() const {
+    return gather([](std::uint64_t word) { return word & ~(word << 1U); });
+  }
+
+  /// Each bit becomes the parity of the bits up to and including it.
+  static std::uint64_t running_parity(std::uint64_t mask) {
+    for (unsigned shift = 1; shift < 64; shift *= 2) mask ^= mask << shift;
+    return mask;
+  }
+
+  /// Writes `base` plus the place of each set bit, and up to 8 cells more.
+  static std::uint32_t* flatten(std::uint64_t mask, std::uint32_t base, std::uint32_t* out) {
+    return detail::for_sparse_bits(mask, out, [base](std::uint64_t rest) { return base + detail::first_bit(rest); });
+  }
+
+  /// The place of the set bit that has `skipped` set bits below it.
+  static std::uint32_t nth_bit(std::uint64_t mask, std::uint32_t skipped) {
+    for (; skipped > 0; --skipped) mask &= mask - 1;
+    return detail::first_bit(mask);
+  }
+
+ private:
+  static constexpr std::uint64_t each(int byte) { return 0x0101010101010101U * static_cast<std::uint8_t>(byte); }
+
+  /// Sets the top bit of each byte that is under `bound`.
+  static constexpr std::uint64_t below(std::uint64_t word, int bound) {
+    return ~(((word & each(0x7F)) + each(0x80 - bound)) | word);
+  }
+
+  template <class TopBits>
+  std::uint64_t gather(TopBits top_bits) const {
+    std::uint64_t mask = 0;
+    for (unsigned at = 0; at < window_bytes; at += 8) {
+      mask |= ((top_bits(detail::load_word(bytes + at)) & each(0x80)) * 0x0002040810204081U >> 56U) << at;
+    }
+    return mask;
+  }
+};
+
+}  // namespace rowcall

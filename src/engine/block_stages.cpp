@@ -1,0 +1,123 @@
+#include "engine/block_stages.hpp"
+
+#include <algorithm>
+
+#include "engine/framing.hpp"
+#include "engine/groups.hpp"
+#include "engine/header.hpp"
+#include "engine/linking.hpp"
+#include "engine/publishing.hpp"
+#include "engine/show.hpp"
+#include "engine/tabulate.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+constexpr std::size_t kibibyte = 1024;
+
+/// A block and its columns should fit the second cache, and hold enough rows to pay for each column's setting up.
+std::size_t block_size(const Plan& plan, std::size_t asked) {
+  constexpr std::size_t largest = 64 * kibibyte * kibibyte;
+  // Each turn around a circle of records goes over the whole block.
+  if (plan.circular) return std::min(asked == 0 ? SIZE_MAX : asked, 2 * kibibyte);
+  if (asked != 0) return std::min(asked, largest);
+  std::size_t fields = 0;
+  for (const RecordPlan& record : plan.records) fields += record.fields.size();
+  return std::clamp(fields * 2 * kibibyte, 128 * kibibyte, 1024 * kibibyte);
+}
+
+/// Besides one record, a tail holds what cannot be judged yet: blank lines, or the lines that may be the header.
+std::size_t longest_tail(const LayoutSpec& spec) { return 2 * spec.max_record_bytes + 16 * kibibyte * kibibyte; }
+
+}  // namespace
+
+BlockStages::BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std::size_t block_bytes)
+    : setup_(setup),
+      chunker_(chunker),
+      block_bytes_(block_size(setup.plan(), block_bytes)),
+      slots_(slots),
+      guess_(guessed_context(setup.plan())),
+      ledger_(setup),
+      header_settled_(!setup.plan().header_record) {}
+
+Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {
+  if (!chunker_.has_more() || !chunker_.settle_encoding()) return {false, false};
+  if (setup_.encoding != &chunker_.encoding()) setup_.encoding = &chunker_.encoding();
+  if (!slots_[slot].block) slots_[slot].block = std::make_unique<Block>(setup_);
+  Block& block = *slots_[slot].block;
+  block.exact = exact;
+  // A record that is longer than a block is framed again with twice the text each time.
+  const std::string_view tail = exact ? std::string_view{tail_} : std::string_view{};
+  chunker_.claim(block.chunk, tail, std::max(block_bytes_, tail.size()), wary_);
+  return {true, chunker_.has_more()};
+}
+
+void BlockStages::prepare(std::size_t slot) {
+  chunker_.load(slots_[slot].block->chunk);
+  parse(slots_[slot]);
+}
+
+void BlockStages::parse(Slot& slot) {
+  Block& block = *slot.block;
+  block.context = block.exact ? ledger_.context() : guess_;
+  decode_text(block);
+  if (block.exact && !header_settled_) {
+    header_settled_ = settle_header(setup_, block, block.text.size() > longest_tail(setup_.spec()), header_problems_);
+  }
+  slot.parsed = !block.exact || header_settled_;
+  if (!slot.parsed) return;
+
+  const bool holds_header = setup_.heading && block.exact && block.context.lines == 0;
+  frame_text(block, holds_header ? setup_.heading->end : 0);
+  tabulate(block);
+  find_segments(block);
+  if (block.exact || !block.plan->links_in_order) link(block);
+  if (block.plan->structure) walk_structure(block, {});
+  block.source_consumed = source_size(block, block.framed->consumed);
+}
+
+void BlockStages::redo(Slot& slot) {
+  Block& block = *slot.block;
+  block.chunk.offset -= tail_.size();
+  block.chunk.bytes.assign(tail_.append(block.chunk.bytes.view()));
+  block.exact = true;
+  wary_ = true;
+  parse(slot);
+}
+
+void BlockStages::report_limit(Block& block) {
+  Problem& problem = block.problems.emplace_back();
+  problem.code = Code::limit;
+  problem.line = ledger_.context().lines + 1;
+  problem.message = limit_message(block.plan->spec);
+}
+
+Stages::Joined BlockStages::join(std::size_t slot) {
+  Block& block = *slots_[slot].block;
+  if (!block.exact && (!tail_.empty() || block.needs_context)) redo(slots_[slot]);
+  if (!slots_[slot].parsed) {
+    tail_ = block.chunk.bytes.view();
+    return Joined::in_order;
+  }
+  if (!block.exact) {
+    block.context = ledger_.context();
+    if (block.plan->links_in_order || ledger_.needs_relinking(block)) link(block);
+  }
+  block.too_long |= block.text.size() - block.framed->consumed > longest_tail(block.plan->spec);
+  ledger_.join(block);
+  std::ranges::move(header_problems_, std::back_inserter(block.problems));
+  header_problems_.clear();
+  if (block.too_long) report_limit(block);
+  if (block.too_long || block.chunk.ending == Ending::file) return Joined::last;
+
+  tail_ = block.chunk.bytes.view().substr(block.source_consumed);
+  const bool past_start =
+      ledger_.context().any_record && (!setup_.heading || ledger_.context().lines > setup_.heading->line);
+  return tail_.empty() && past_start ? Joined::free : Joined::in_order;
+}
+
+void BlockStages::finish(std::size_t slot, std::size_t thread) {
+  if (slots_[slot].parsed) publish(*slots_[slot].block, thread);
+}
+
+}  // namespace rowcall::detail

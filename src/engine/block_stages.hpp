@@ -1,0 +1,56 @@
+// The way of a block: claimed from the source, prepared by itself, joined to those before it, and published.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/block.hpp"
+#include "engine/ledger.hpp"
+#include "engine/scheduler.hpp"
+#include "input/chunker.hpp"
+
+namespace rowcall::detail {
+
+class BlockStages final : public Stages {
+ public:
+  BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std::size_t block_bytes);
+
+  const Block& block(std::size_t slot) const { return *slots_[slot].block; }
+  /// False if the block was too short to show the header, and so holds nothing.
+  bool has_batch(std::size_t slot) const { return slots_[slot].parsed; }
+
+  Claimed claim(std::size_t slot, bool exact) override;
+  void prepare(std::size_t slot) override;
+  Joined join(std::size_t slot) override;
+  void finish(std::size_t slot, std::size_t thread) override;
+
+ private:
+  struct Slot {
+    std::unique_ptr<Block> block;
+    bool parsed = false;
+  };
+
+  void parse(Slot& slot);
+  /// Parses the block again, after the tail that the one before it left.
+  void redo(Slot& slot);
+  void report_limit(Block& block);
+
+  Setup& setup_;
+  Chunker& chunker_;
+  std::size_t block_bytes_;
+  std::vector<Slot> slots_;
+  const Context guess_;
+
+  // These belong to the ordered stage, and to a block that is exact.
+  Ledger ledger_;
+  std::string tail_;
+  bool header_settled_;
+  std::vector<Problem> header_problems_;
+  std::atomic<bool> wary_ = false;
+};
+
+}  // namespace rowcall::detail

@@ -1,0 +1,106 @@
+// A delimited table keeps each row's `Frame::first` in `origins`.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "engine/cutting.hpp"
+#include "scan/spans.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+bool ends_with_rest(const RecordPlan& record) {
+  return std::ranges::any_of(record.fields, [](const Field& field) { return field.width == rest_of_line; });
+}
+
+/// The first of a row's fields from `from` on that is not empty.
+std::optional<Span> first_filled(const Block& block, const Frame& frame, std::uint32_t from) {
+  for (std::uint32_t place = from; place < frame.count; ++place) {
+    const Span span = block.rows.field(frame, place);
+    if (!unquote(block.text_of(span), block.setup.dialect).empty()) return span;
+  }
+  return {};
+}
+
+void check_width(const Block& block, Table& table, std::size_t row, std::uint32_t width, std::uint32_t named_width) {
+  const Frame& frame = block.frame(table.frames[row]);
+  const std::optional<Span> extra = first_filled(block, frame, named_width);
+  if (!extra && (frame.count == width || table.record->ragged)) return;
+  std::string message =
+      fmt::format("expected {} field{}, found {}", named_width, named_width == 1 ? "" : "s", frame.count);
+  if (!extra) {
+    message = fmt::format(R"(expected {} field{}, found {}; if trailing fields may be {}, set "ragged": true)", width,
+                          width == 1 ? "" : "s", frame.count, frame.count < width ? "missing" : "extra and empty");
+  }
+  const bool undivided = frame.count == 1 && !block.setup.heading;
+  if (undivided && block.text_of(frame.span()).find_first_of(",|;\t") != std::string_view::npos) {
+    message = fmt::format(R"(expected {} fields, found 1; is "delimiter" right?)", width);
+  }
+  reject_broken(
+      table, row,
+      {.code = Code::field_count, .message = std::move(message), .place = extra.value_or(Span{frame.end, frame.end})});
+}
+
+}  // namespace
+
+void open_delimited(Block& block, Table& table) {
+  const std::uint32_t width = block.setup.width_of(table.type);
+  std::uint32_t* const firsts = table.origins = block.arena.allocate<std::uint32_t>(table.size());
+  const Frame* const frames = block.frames().data();
+  std::uint32_t differs = 0;
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const Frame& frame = frames[table.frames[row]];
+    differs |= frame.count ^ width;
+    firsts[row] = frame.first;
+  }
+  table.regular = differs == 0;
+  if (table.silent || table.record->pattern) return;
+
+  const bool headed = table.type == block.plan->header_record;
+  const std::uint32_t named_width = headed ? block.setup.heading->named_width : width;
+  if (table.regular && named_width == width) return;
+  const bool open_ended = ends_with_rest(*table.record);
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const Frame& frame = frames[table.frames[row]];
+    if (open_ended && frame.count >= width) continue;
+    if (frame.count == width && (named_width == width || frame.end - block.rows.ends[frame.first + named_width - 1] ==
+                                                             (width - named_width) * block.rows.delimiter_size)) {
+      continue;
+    }
+    check_width(block, table, row, width, named_width);
+  }
+}
+
+Span* cut_place(Block& block, const Table& table, std::uint32_t place) {
+  Span* const spans = block.arena.allocate<Span>(table.size());
+  const DelimitedFrames& rows = block.rows;
+  const Frame* const frames = block.frames().data();
+  const bool everywhere = table.regular && place < block.setup.width_of(table.type);
+  if (everywhere && place > 0) {
+    scan::between(rows.ends.data() + place - 1, table.origins, rows.delimiter_size, table.size(), spans);
+  } else if (everywhere) {
+    const std::uint32_t* const ends = rows.ends.data();
+    for (std::size_t row = 0; row < table.size(); ++row)
+      spans[row] = {frames[table.frames[row]].begin, ends[table.origins[row]]};
+  } else {
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      const Frame& frame = frames[table.frames[row]];
+      spans[row] = place < frame.count ? rows.field(frame, place) : Span{frame.end, frame.end};
+    }
+  }
+  return spans;
+}
+
+Span* cut_delimited(Block& block, const Table& table, std::size_t field) {
+  const Field& plan = table.record->fields[field];
+  const std::optional<Heading>& heading = block.setup.heading;
+  const bool headed = table.type == block.plan->header_record && heading && heading->matches;
+  const auto place = headed ? heading->places[field] : static_cast<std::uint32_t>(plan.start);
+  Span* const spans = cut_place(block, table, place);
+  if (plan.width == rest_of_line && !table.regular && place + 1 == block.setup.width_of(table.type)) {
+    for (std::size_t row = 0; row < table.size(); ++row) spans[row].end = block.frame(table.frames[row]).end;
+  }
+  return spans;
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,179 @@
+// A fixed-width table keeps each line's begin in `origins` and its end in `limits`. Where positions are not bytes,
+// `positions` has the byte of each one that was asked for, in order.
+#include <algorithm>
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "engine/cutting.hpp"
+#include "scan/framers.hpp"
+#include "scan/spans.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+/// The byte in each row that is `position` units from its start; past its end if it is too short.
+scan::Places places_at(Block& block, Table& table, std::size_t position) {
+  if (position == rest_of_line) return {table.limits, 0};
+  if (!block.wide_positions || position == 0) return {table.origins, static_cast<std::uint32_t>(position)};
+  if (table.positions.empty()) table.positions.emplace_back(0, table.origins);
+  const auto above =
+      std::ranges::upper_bound(table.positions, position, {}, [](const auto& known) { return known.first; });
+  const auto [from, bytes] = *std::prev(above);
+  if (from == position) return {bytes, 0};
+  auto* const found = block.arena.allocate<std::uint32_t>(table.size());
+  scan::characters_after(block.starts, bytes, table.limits, table.size(), static_cast<std::uint32_t>(position - from),
+                         found);
+  table.positions.emplace(above, position, found);
+  return {found, 0};
+}
+
+std::size_t end_of(const Field& field) {
+  return field.width == rest_of_line ? rest_of_line : field.start + field.width;
+}
+
+bool is_read(const Field& field) { return !field.formula && !field.name.empty(); }
+
+std::size_t units_in(const Block& block, Span span) {
+  if (!block.wide_positions) return span.size();
+  std::size_t count = 0;
+  for (std::uint32_t at = span.begin; at < span.end; ++at)
+    count += block.starts[at / window_bytes] >> (at % window_bytes) & 1U;
+  return count;
+}
+
+/// What is left of each line after `position`, less trailing blanks.
+Span* text_after(Block& block, Table& table, std::size_t position) {
+  Span* const rest = cut_fixed(block, table, position, rest_of_line);
+  scan::trim_right(block.text.data(), rest, table.size(), '\0');
+  return rest;
+}
+
+/// Names `positions` if the line has `length` of the other unit.
+std::string other_unit_hint(const Block& block, Span line, std::size_t length) {
+  if (block.setup.stated_encoding.kind() != Encoding::Kind::utf8) return {};
+  const bool chars = block.plan->spec.positions == Positions::chars;
+  if ((chars ? line.size() : count_chars(block.text_of(line))) != length) return {};
+  return fmt::format(R"(; it would fit with "positions": "{}")", chars ? "bytes" : "chars");
+}
+
+const char* unit_name(const Block& block) {
+  return block.plan->spec.positions == Positions::chars ? "characters" : "bytes";
+}
+
+void check_length(Block& block, Table& table, std::size_t length) {
+  const scan::Places due = places_at(block, table, length);
+  const Span* const extra = text_after(block, table, length);
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const Span line{table.origins[row], table.limits[row]};
+    if (due[row] == line.end || (table.record->ragged && extra[row].size() == 0)) continue;
+    std::string hint = other_unit_hint(block, line, length);
+    if (hint.empty() && extra[row].size() == 0)
+      hint = R"(; if trailing blanks may be missing or extra, set "ragged": true)";
+    reject_broken(
+        table, row,
+        {.code = Code::length,
+         .message = fmt::format("expected {} {}, found {}{}", length, unit_name(block), units_in(block, line), hint),
+         .place = Span{std::min(due[row], line.end), line.end}});
+  }
+}
+
+void check_overrun(Block& block, Table& table, std::size_t extent) {
+  const Span* const extra = text_after(block, table, extent);
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    if (extra[row].size() == 0) continue;
+    const std::string hint = other_unit_hint(block, {table.origins[row], table.limits[row]}, extent);
+    reject_broken(table, row,
+                  {.code = Code::length,
+                   .message = fmt::format("the last field ends after {} {}, but {} follows{}", extent, unit_name(block),
+                                          in_quotes(block.text_of(extra[row])),
+                                          hint.empty() ? R"(; a last filler of "width": "rest" allows that)" : hint),
+                   .place = extra[row]});
+  }
+}
+
+/// A line may stop early, but not inside a number or a date, whose first digits would read as another value.
+void check_cut_values(Block& block, Table& table) {
+  for (const Field& field : table.record->fields) {
+    if (!is_read(field) || field.reading.type.kind == Type::text || field.width == rest_of_line) continue;
+    const scan::Places begins = places_at(block, table, field.start);
+    const scan::Places ends = places_at(block, table, end_of(field));
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      const Span left{begins[row], table.limits[row]};
+      if (ends[row] <= left.end || left.begin >= left.end || without_padding(block.text.data(), left).size() == 0)
+        continue;
+      reject_broken(
+          table, row,
+          {.code = Code::length,
+           .message = fmt::format(
+               R"(the line ends after {} of this field's {} {}; if only blanks are missing, set "ragged": true)",
+               units_in(block, left), field.width, unit_name(block)),
+           .place = left,
+           .field = field.name});
+    }
+  }
+}
+
+void check_split_characters(Block& block, Table& table) {
+  const auto inside_character = [&](std::uint32_t at) { return chars::continues_character(block.text.data()[at]); };
+  for (const Field& field : table.record->fields) {
+    if (!is_read(field)) continue;
+    const Span* const spans = cut_fixed(block, table, field.start, field.width);
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      if (!inside_character(spans[row].begin) && !inside_character(spans[row].end)) continue;
+      reject_broken(table, row,
+                    {.code = Code::encoding,
+                     .message = R"(this field starts or ends inside a character; should "positions" be "chars"?)",
+                     .place = Span{table.origins[row], table.limits[row]},
+                     .field = field.name});
+    }
+  }
+}
+
+bool all_end_at(Block& block, Table& table, std::size_t position) {
+  const scan::Places due = places_at(block, table, position);
+  const std::uint32_t* const ends = table.limits;
+  std::uint32_t differs = 0;
+  for (std::size_t row = 0; row < table.size(); ++row) differs |= due[row] ^ ends[row];
+  return differs == 0;
+}
+
+}  // namespace
+
+void open_fixed(Block& block, Table& table) {
+  std::uint32_t* const begins = table.origins = block.arena.allocate<std::uint32_t>(table.size());
+  std::uint32_t* const ends = table.limits = block.arena.allocate<std::uint32_t>(table.size());
+  const Frame* const frames = block.frames().data();
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const Span line = frames[table.frames[row]].span();
+    begins[row] = line.begin;
+    ends[row] = line.end;
+  }
+  const RecordPlan& record = *table.record;
+  if (table.silent || record.pattern) return;
+
+  // Left to right, so that each line is walked once.
+  for (const Field& field : record.fields) {
+    if (!block.wide_positions || !is_read(field)) continue;
+    places_at(block, table, field.start);
+    places_at(block, table, end_of(field));
+  }
+  if (record.length) {
+    if (!all_end_at(block, table, *record.length)) check_length(block, table, *record.length);
+  } else if (record.extent == rest_of_line || !all_end_at(block, table, record.extent)) {
+    if (record.extent != rest_of_line) check_overrun(block, table, record.extent);
+    if (!record.ragged) check_cut_values(block, table);
+  }
+  if (!block.framed->ascii && block.setup.unit != Unit::character) check_split_characters(block, table);
+}
+
+Span* cut_fixed(Block& block, Table& table, std::size_t start, std::size_t width) {
+  const scan::Places begins = places_at(block, table, start);
+  const scan::Places ends = places_at(block, table, width == rest_of_line ? rest_of_line : start + width);
+  Span* const spans = block.arena.allocate<Span>(table.size());
+  scan::slice(begins, ends, table.limits, table.size(), spans);
+  return spans;
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,213 @@
+#include "engine/decoding.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include <rowcall/values/characters.hpp>
+
+#include "engine/cutting.hpp"
+#include "engine/plain_values.hpp"
+#include "scan/pack.hpp"
+#include "scan/spans.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+/// A column's text while it is being cleaned.
+struct Texts {
+  const char* text;
+  Span* spans;
+  std::size_t count;
+  State* states;
+};
+
+bool trims_left(Trim trim) { return trim == Trim::both || trim == Trim::left; }
+bool trims_right(Trim trim) { return trim == Trim::both || trim == Trim::right; }
+
+/// `full`, trimmed on the sides that `trim` names, given that it is `bare` when trimmed on both.
+Span trimmed_as(Trim trim, Span full, Span bare) {
+  return {trims_left(trim) ? bare.begin : full.begin, trims_right(trim) ? bare.end : full.end};
+}
+
+/// Takes off quotes and escapes. Gives which values had quotes, or null if none had.
+const std::uint8_t* take_off_quotes(Block& block, const Field& field, Texts& texts) {
+  const Dialect& dialect = block.setup.dialect;
+  auto* const quoted = block.arena.allocate<std::uint8_t>(texts.count);
+  const Span* const whole = field.width == rest_of_line ? block.arena.clone(texts.spans, texts.count) : nullptr;
+  if (!scan::strip_quotes(texts.text, texts.spans, texts.count, *dialect.quote, quoted)) return nullptr;
+  // The rest of a line is one quoted value only if no field ends inside it.
+  for (std::size_t row = 0; whole != nullptr && row < texts.count; ++row) {
+    if (quoted[row] == 0 ||
+        *std::lower_bound(block.rows.ends.begin(), block.rows.ends.end(), whole[row].begin) >= whole[row].end)
+      continue;
+    quoted[row] = 0;
+    texts.spans[row] = whole[row];
+  }
+  if (field.reading.type.kind != Type::text) {
+    scan::states_of(texts.spans, texts.count, texts.states);
+    return nullptr;
+  }
+  return quoted;
+}
+
+void take_off_escapes(Block& block, const Field& field, Texts& texts, const std::uint8_t* quoted) {
+  if (block.rows.escaped) {
+    const Dialect& dialect = block.setup.dialect;
+    char* const out = block.arena.allocate<char>(scan::text_bytes(texts.spans, texts.count));
+    scan::unescape(texts.text, texts.spans, texts.count, quoted, dialect.escape.value_or(*dialect.quote), out);
+    texts.text = out;
+  }
+  if (field.quoted_trim == Trim::none) return;
+  for (std::size_t row = 0; row < texts.count; ++row) {
+    if (quoted[row] == 0) continue;
+    const Span bare = without_padding(texts.text, texts.spans[row]);
+    texts.spans[row] = bare.size() == 0 ? bare : trimmed_as(field.quoted_trim, texts.spans[row], bare);
+  }
+}
+
+/// Trims and unquotes each span as the field says, and marks it null or valid.
+void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts) {
+  const bool is_text = field.reading.type.kind == Type::text;
+  const bool fixed = block.format() == Format::fixed;
+  const bool padded =
+      may_be_quoted ? block.rows.padded : is_text || scan::any_padded(texts.text, texts.spans, texts.count);
+  const Trim trim = is_text ? field.trim : Trim::both;
+  // Nulls and quotes are known by the bare text, so any padding that is to stay is put back afterwards.
+  const bool right_is_enough = trim == Trim::right && !may_be_quoted && field.nulls.empty();
+  const Span* full = nullptr;
+  if (padded) {
+    if (trim != Trim::both && !right_is_enough) {
+      full = block.arena.clone(texts.spans, texts.count);
+    }
+    scan::trim_right(texts.text, texts.spans, texts.count, fixed ? '\0' : ' ');
+    if (!right_is_enough) scan::trim_left(texts.text, texts.spans, texts.count);
+  }
+  scan::states_of(texts.spans, texts.count, texts.states);
+  const std::uint8_t* const quoted =
+      may_be_quoted && block.rows.quoted ? take_off_quotes(block, field, texts) : nullptr;
+  const auto clear_nulls = [&] {
+    for (const std::string& null : field.nulls)
+      scan::clear_equal(texts.text, texts.spans, texts.count, null, texts.states);
+  };
+  if (full != nullptr) {
+    clear_nulls();
+    for (std::size_t row = 0; row < texts.count; ++row) {
+      if (texts.states[row] == State::null || (quoted != nullptr && quoted[row] != 0)) continue;
+      texts.spans[row] = trimmed_as(trim, full[row], texts.spans[row]);
+    }
+  }
+  if (quoted != nullptr) take_off_escapes(block, field, texts, quoted);
+  if (full == nullptr || quoted != nullptr) clear_nulls();
+}
+
+class FieldDecoder {
+ public:
+  FieldDecoder(Block& block, Table& table, std::size_t index)
+      : block_(block),
+        table_(table),
+        index_(index),
+        field_(table.record->fields[index]),
+        texts_{block.text.data(), cut_field(block, table, index), table.size(),
+               block.arena.allocate<State>(table.size())} {}
+
+  Column decode() {
+    const ValueType type = field_.reading.type;
+    for (const std::uint32_t row : table_.broken) texts_.spans[row] = {};
+    clean(block_, field_, block_.format() == Format::delimited && !table_.record->pattern, texts_);
+    Column column{type, texts_.count, texts_.states, texts_.spans, texts_.text};
+    if (type.kind == Type::text) {
+      for (const std::uint32_t row : table_.garbled) lose(row);
+    } else {
+      void* const data =
+          read_plain_values(field_.reading, texts_.text, {texts_.spans, texts_.count}, texts_.states, block_.arena);
+      for_each_in_state(texts_.states, texts_.count, State::unreadable,
+                        [&](std::size_t row) { look_again(row, data); });
+      column.data = data;
+    }
+    for (const std::uint32_t row : table_.broken) lose(row);
+
+    if (field_.fallback.index() != 0) return with_default(column, field_.fallback, block_.arena);
+    if (field_.required) {
+      for_each_in_state(texts_.states, texts_.count, State::null, [&](std::size_t row) { reject_missing(row); });
+    }
+    return column;
+  }
+
+ private:
+  void lose(std::size_t row) {
+    texts_.states[row] = State::unreadable;
+    texts_.spans[row] = {};
+  }
+
+  /// The whole field, as a person would point at it; none for a key that is not there.
+  std::optional<Span> place(std::size_t row) {
+    if (places_ == nullptr) places_ = cut_field(block_, table_, index_);
+    if (block_.format() != Format::keyvalue || table_.record->pattern) return places_[row];
+    if (places_[row].begin == 0) return {};
+    return without_padding(block_.text.data(), places_[row]);
+  }
+
+  void look_again(std::size_t row, void* data) {
+    const std::string_view text = without_padding(texts_.text, texts_.spans[row]).in(texts_.text);
+    if (chars::trim_spaces(text).empty() || std::ranges::find(field_.nulls, text) != field_.nulls.end()) {
+      texts_.states[row] = State::null;
+      return;
+    }
+    const bool tolerated = field_.on_error == OnError::null;
+    std::string why;
+    const Value value = read_value(field_.reading, text, table_.is_open(row) || tolerated ? &why : nullptr);
+    if (value.index() != 0) {
+      store(value, data, row);
+      texts_.states[row] = State::valid;
+    } else if (tolerated) {
+      texts_.states[row] = State::null;
+      table_.warn(row, {.code = Code::value, .message = std::move(why), .place = place(row), .field = field_.name});
+    } else if (table_.is_open(row)) {
+      table_.reject(row, {.code = Code::value, .message = std::move(why), .place = place(row), .field = field_.name});
+    }
+  }
+
+  void reject_missing(std::size_t row) {
+    if (!table_.is_open(row)) return;
+    const std::optional<Span> where = place(row);
+    table_.reject(
+        row, {.code = Code::required,
+              .message = where ? "a value is required" : fmt::format("the key {} is required", in_quotes(field_.label)),
+              .place = where,
+              .field = field_.name});
+  }
+
+  Block& block_;
+  Table& table_;
+  std::size_t index_;
+  const Field& field_;
+  Texts texts_;
+  const Span* places_ = nullptr;
+};
+
+}  // namespace
+
+const Column& field_column(Block& block, Table& table, std::size_t field) {
+  Column& column = table.columns[field];
+  if (column.states == nullptr) column = FieldDecoder(block, table, field).decode();
+  return column;
+}
+
+Column plain_text(Block& block, Span* spans, std::size_t count) {
+  Texts texts{block.text.data(), spans, count, block.arena.allocate<State>(count)};
+  clean(block, Field{}, block.format() == Format::delimited, texts);
+  return {{Type::text}, count, texts.states, texts.spans, texts.text};
+}
+
+Column with_default(const Column& column, const Value& fallback, Arena& arena) {
+  if (scan::all_valid(column.states, column.size)) return column;
+  const Column both = prepend(Cell{fallback}, column, arena);
+  auto* const rows = arena.allocate<std::uint32_t>(column.size);
+  for (std::uint32_t row = 0; row < column.size; ++row) rows[row] = column.states[row] == State::null ? 0 : row + 1;
+  return take(both, {rows, column.size}, arena);
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,246 @@
+#include "engine/formulas.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "engine/cutting.hpp"
+#include "engine/decoding.hpp"
+#include "engine/show.hpp"
+#include "scan/pack.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+template <class T, class Make>
+T* for_each_frame(Block& block, const Table& table, Make make) {
+  T* const cells = block.arena.allocate<T>(table.size());
+  const Frame* const frames = block.frames().data();
+  std::ranges::transform(table.frames, cells, [&](std::uint32_t frame) { return make(frames[frame]); });
+  return cells;
+}
+
+Column all_valid(Block& block, Type type, const void* data, std::size_t size) {
+  return {{type}, size, block.arena.filled(size, State::valid), data, block.text.data()};
+}
+
+/// The column with null in place of each cell for which `hide(row)` holds.
+template <class Hide>
+Column hidden_where(const Column& column, Arena& arena, Hide hide) {
+  Column result = column;
+  State* const states = arena.clone(column.states, column.size);
+  Span* const spans = column.type.kind == Type::text ? arena.clone(column.values<Span>().data(), column.size) : nullptr;
+  for (std::size_t row = 0; row < column.size; ++row) {
+    if (!hide(row)) continue;
+    states[row] = State::null;
+    if (spans != nullptr) spans[row] = {};
+  }
+  result.states = states;
+  if (spans != nullptr) result.data = spans;
+  return result;
+}
+
+bool is_forgotten(const Table& table, const Column& column, std::size_t row) {
+  return column.states == nullptr || table.fates[row] == Fate::rejected || failed(column.states[row]);
+}
+
+const Cell& carried_cell(const Plan& plan, const Context& context, const Input& input) {
+  const std::vector<std::size_t>& fields = plan.records[input.record].remembered;
+  return context
+      .remembered[input.record][static_cast<std::size_t>(std::ranges::find(fields, input.index) - fields.begin())];
+}
+
+expr::Operand earlier_field(Block& block, const Table& table, const Input& input) {
+  const Table& source = block.tables[input.record];
+  if (source.size() == 0 || source.frames.front() > table.frames.back()) {
+    return {evaluate_alone(block.setup, block.context, input, block.arena), true};
+  }
+  Column values = source.columns[input.index];
+  if (values.states == nullptr) {  // In a circle of records, this one has not had its first turn.
+    const Cell null;
+    values = broadcast(column_of(source.record->fields[input.index].reading.type, {&null, 1}, block.arena),
+                       source.size(), block.arena);
+  }
+  if (!source.all_kept || scan::any_failed(values.states, values.size)) {
+    values = hidden_where(values, block.arena, [&](std::size_t row) { return is_forgotten(source, values, row); });
+  }
+  const bool carries = table.frames.front() < source.frames.front();
+  if (carries) values = prepend(carried_cell(*block.plan, block.context, input), values, block.arena);
+
+  auto* const latest = block.arena.allocate<std::uint32_t>(table.size());
+  std::size_t row = 0;
+  for (std::uint32_t passed = carries ? 0 : 1; passed <= source.size(); ++passed) {
+    const std::uint32_t until = passed < source.size() ? source.frames[passed] : UINT32_MAX;
+    for (; row < table.size() && table.frames[row] < until; ++row) latest[row] = carries ? passed : passed - 1;
+  }
+  return {take(values, {latest, table.size()}, block.arena), false};
+}
+
+expr::Operand operand_of(Block& block, Table& table, const Input& input) {
+  const std::size_t size = table.size();
+  const char* const text = block.text.data();
+  switch (input.kind) {
+    case Input::Kind::field:
+      return {table.record->fields[input.index].formula ? table.columns[input.index]
+                                                        : field_column(block, table, input.index)};
+    case Input::Kind::earlier: return earlier_field(block, table, input);
+    case Input::Kind::line:
+      return {all_valid(block, Type::text,
+                        for_each_frame<Span>(block, table, [](const Frame& frame) { return frame.span(); }), size)};
+    case Input::Kind::line_number: return {line_numbers(block, table)};
+    case Input::Kind::position:
+      return {plain_text(block, cut_place(block, table, static_cast<std::uint32_t>(input.index)), size)};
+    case Input::Kind::key: {
+      const auto key = [text](const Frame& pair) { return SetFrames::key(text, pair); };
+      return {all_valid(block, Type::text, for_each_frame<Span>(block, table, key), size)};
+    }
+    case Input::Kind::value: return {plain_text(block, for_each_frame<Span>(block, table, SetFrames::value), size)};
+    default: return {block.setup.constant(input, block.arena), true};
+  }
+}
+
+std::vector<expr::Operand> operands_of(Block& block, Table& table, const Formula& formula) {
+  std::vector<expr::Operand> operands;
+  operands.reserve(formula.inputs.size());
+  for (const Input& input : formula.inputs) operands.push_back(operand_of(block, table, input));
+  return operands;
+}
+
+std::string failure_message(const Formula& formula, State failure) {
+  return fmt::format("{} cannot be worked out: {}", formula.text, explain(failure));
+}
+
+template <class Visit>
+void for_each_failure(const Table& table, const Column& column, Visit visit) {
+  if (!scan::any_failed(column.states, column.size)) return;
+  for (std::size_t row = 0; row < column.size; ++row) {
+    if (failed(column.states[row]) && table.is_open(row)) visit(row);
+  }
+}
+
+void apply_where(Block& block, Table& table, const Formula& where) {
+  const Column keep = evaluate(block, table, where);
+  for_each_failure(table, keep, [&](std::size_t row) {
+    table.reject(row, {.code = Code::value, .message = failure_message(where, keep.states[row])});
+  });
+  Fate* const fates = table.fates;
+  for (std::size_t row = 0; row < keep.size; ++row) {
+    fates[row] = std::max(fates[row], is_true(keep, row) ? Fate::kept : Fate::skipped);
+  }
+  table.all_kept = false;
+}
+
+void judge_derived(Table& table, const Field& field, const Column& column) {
+  for_each_failure(table, column, [&](std::size_t row) {
+    table.reject(
+        row,
+        {.code = Code::value, .message = failure_message(*field.formula, column.states[row]), .field = field.name});
+  });
+  if (!field.required) return;
+  for_each_in_state(column.states, column.size, State::null, [&](std::size_t row) {
+    table.reject(row, {.code = Code::required,
+                       .message = fmt::format("a value is required, but {} is null", field.formula->text),
+                       .field = field.name});
+  });
+}
+
+/// Such as `, where qty is 0 and batch.limit is 5`.
+std::string values_seen(const Block& block, const Table& table, const Formula& formula,
+                        std::span<const expr::Operand> operands, std::size_t row) {
+  std::string text;
+  for (std::size_t slot = 0; slot < operands.size(); ++slot) {
+    const Input& input = formula.inputs[slot];
+    if (input.kind != Input::Kind::field && input.kind != Input::Kind::earlier) continue;
+    const RecordPlan& record = input.kind == Input::Kind::field ? *table.record : block.plan->records[input.record];
+    text += fmt::format("{} {}{} is {}", text.empty() ? ", where" : " and",
+                        input.kind == Input::Kind::field ? "" : record.name + ".", record.fields[input.index].name,
+                        show(cell_at(operands[slot].column, operands[slot].constant ? 0 : row)));
+  }
+  return text;
+}
+
+void apply_check(Block& block, Table& table, const RowCheck& check) {
+  const Level level = block.setup.level_of(check.name, check.level);
+  if (level == Level::off) return;
+  const std::vector<expr::Operand> operands = operands_of(block, table, check.rule);
+  const Column holds = check.rule.expression.evaluate(operands, table.size(), block.arena);
+  auto* const broken = block.arena.allocate<State>(holds.size);
+  for (std::size_t row = 0; row < holds.size; ++row) {
+    broken[row] = static_cast<State>(static_cast<unsigned>(holds.states[row] != State::null) &
+                                     static_cast<unsigned>(!is_true(holds, row)));
+  }
+  for_each_in_state(broken, holds.size, State::valid, [&](std::size_t row) {
+    if (!table.is_open(row)) return;
+    const State state = holds.states[row];
+    Finding finding{
+        .code = Code::check,
+        .message = fmt::format("{}{}{}", check.name.empty() ? "" : check.name + ": ",
+                               failed(state) ? failure_message(check.rule, state) : check.rule.text + " is false",
+                               values_seen(block, table, check.rule, operands, row))};
+    level == Level::warn ? table.warn(row, std::move(finding)) : table.reject(row, std::move(finding));
+  });
+}
+
+}  // namespace
+
+Column evaluate(Block& block, Table& table, const Formula& formula) {
+  return formula.expression.evaluate(operands_of(block, table, formula), table.size(), block.arena);
+}
+
+Column line_numbers(Block& block, const Table& table) {
+  const auto number = [first = static_cast<std::int64_t>(block.context.lines) + 1](const Frame& frame) {
+    return first + frame.line;
+  };
+  return all_valid(block, Type::integer, for_each_frame<std::int64_t>(block, table, number), table.size());
+}
+
+Column evaluate_alone(const Setup& setup, const Context& context, const Input& input, Arena& arena) {
+  if (input.kind != Input::Kind::earlier) return setup.constant(input, arena);
+  const ValueType type = setup.plan().records[input.record].fields[input.index].reading.type;
+  return column_of(type, {&carried_cell(setup.plan(), context, input), 1}, arena);
+}
+
+void derive_fields(Block& block, Table& table, Phase phase) {
+  for (const std::size_t index : table.record->derived) {
+    const Field& field = table.record->fields[index];
+    if (field.phase != phase) continue;
+    Column column = evaluate(block, table, *field.formula);
+    if (field.on_error == OnError::null) {
+      for_each_failure(table, column, [&](std::size_t row) {
+        table.warn(
+            row,
+            {.code = Code::value, .message = failure_message(*field.formula, column.states[row]), .field = field.name});
+      });
+      column = hidden_where(column, block.arena, [&](std::size_t row) { return failed(column.states[row]); });
+    }
+    table.columns[index] = field.fallback.index() == 0 ? column : with_default(column, field.fallback, block.arena);
+  }
+}
+
+void judge_rows(Block& block, Table& table) {
+  const RecordPlan& record = *table.record;
+  if (table.silent) return;
+  if (record.where) apply_where(block, table, *record.where);
+  for (std::size_t index = 0; index < record.fields.size() && !record.derived.empty(); ++index) {
+    const Field& field = record.fields[index];
+    if (field.formula && field.phase != Phase::deferred) judge_derived(table, field, table.columns[index]);
+  }
+  for (const RowCheck& check : record.checks) apply_check(block, table, check);
+}
+
+Cell remembered_cell(const Table& table, std::size_t field, std::size_t row) {
+  return is_forgotten(table, table.columns[field], row) ? Cell{} : cell_at(table.columns[field], row);
+}
+
+std::string_view explain(State failure) {
+  switch (failure) {
+    case State::overflow: return "the result is out of range";
+    case State::divided_by_zero: return "it divides by zero";
+    case State::bad_cast: return "a value does not convert to the wanted type";
+    case State::bad_argument: return "a function was given a value that it cannot take";
+    default: return "a value in it could not be read";
+  }
+}
+
+}  // namespace rowcall::detail

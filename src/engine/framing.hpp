@@ -1,0 +1,29 @@
+// From a block's bytes to its frames.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/block.hpp"
+
+namespace rowcall::detail {
+
+/// Sets the block's `text`, and forgets what was worked out from the last one.
+void decode_text(Block& block);
+
+/// Frames the text, up to any record that is too long. Rows that start before `single_lines_until` hold no line break.
+void frame_text(Block& block, std::uint32_t single_lines_until);
+
+/// Leaves this frame and those after it for the next block.
+void hold_back(Block& block, std::uint32_t frame);
+
+/// Lists the frames that do not decode, or break their format's syntax.
+void find_damage(Block& block);
+
+/// How many of the chunk's bytes gave the first `size` bytes of the text.
+std::size_t source_size(Block& block, std::size_t size);
+
+/// For a record that passes `max_record_bytes`.
+std::string limit_message(const LayoutSpec& spec);
+
+}  // namespace rowcall::detail

@@ -1,0 +1,224 @@
+#include "engine/header.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "engine/framing.hpp"
+#include "engine/header_match.hpp"
+#include "engine/recognition.hpp"
+#include "engine/show.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+constexpr std::array<std::string_view, 4> usual_delimiters{",", "|", ";", "\t"};
+
+struct Candidate {
+  Frame line;
+  std::string delimiter;
+  std::vector<std::string> names;
+  std::size_t shared = 0;  ///< With the layout.
+};
+
+class HeaderSearch {
+ public:
+  HeaderSearch(Setup& setup, Block& block, std::vector<Problem>& problems)
+      : setup_(setup), block_(block), problems_(problems), type_(*setup.plan().header_record), matcher_(record()) {
+    if (setup.spec().delimiter) {
+      delimiters_.emplace_back(*setup.spec().delimiter);
+    } else {
+      delimiters_.assign(usual_delimiters.begin(), usual_delimiters.end());
+      std::erase_if(delimiters_, [&](std::string_view mark) {
+        return mark[0] == setup.spec().quote || mark[0] == setup.spec().escape;
+      });
+    }
+  }
+
+  bool run(bool decide_now) {
+    const bool listed = !record().fields.empty();
+    while (next_line()) {
+      for (const std::string_view delimiter : listed ? delimiters_ : std::vector<std::string_view>{}) {
+        const Candidate candidate = split(lines_.back(), delimiter);
+        if (matcher_.names_every_column(candidate.names)) return adopt(candidate);
+      }
+    }
+    seen_all_ |= decide_now;
+    if (listed && !seen_all_) return false;
+
+    std::vector<Candidate> best;  // Under each delimiter.
+    for (const std::string_view delimiter : delimiters_) {
+      if (auto candidate = best_unclaimed(delimiter, listed)) {
+        best.push_back(std::move(*candidate));
+      } else if (!seen_all_) {
+        return false;
+      }
+    }
+    if (best.empty()) return give_up();
+    const auto rank = [listed](const Candidate& candidate) {
+      const std::int64_t line = candidate.line.line;
+      return std::tuple{candidate.shared, listed ? -line : line, candidate.names.size()};
+    };
+    std::ranges::stable_sort(best, std::greater{}, rank);
+    if (listed) return adopt(best[0]);
+    return adopt_as_columns(
+        best[0],
+        best.size() > 1 && best[1].line.line == best[0].line.line && best[1].names.size() > 1 ? &best[1] : nullptr);
+  }
+
+ private:
+  const RecordPlan& record() const { return setup_.plan().records[type_]; }
+
+  /// Adds a whole line to `lines_`, if there is one.
+  bool next_line() {
+    const std::string_view text = block_.text;
+    const bool last = block_.chunk.ending == Ending::file;
+    const std::uint32_t end = find_line_end(text, at_);
+    const bool too_long = end - at_ > setup_.spec().max_record_bytes + 1;
+    seen_all_ = lines_.size() == max_header_line || too_long || (last && at_ == text.size());
+    const std::uint32_t next = end < text.size() ? after_line_end(text, end, block_.chunk.ending) : last ? end : 0;
+    if (seen_all_ || next == 0) return false;
+    lines_.push_back({at_, end, static_cast<std::uint32_t>(lines_.size()), 0, 0});
+    at_ = next;
+    return true;
+  }
+
+  Candidate split(const Frame& line, std::string_view delimiter) const {
+    Dialect dialect = setup_.dialect;
+    dialect.delimiter = delimiter;
+    const std::string_view text = block_.text_of(line.span());
+    Candidate candidate{line, dialect.delimiter, {}};
+    if (is_comment(text, 0, dialect.comment)) return candidate;
+    Buffer<std::uint32_t> ends;
+    if (RowReader(text, Ending::file, dialect).read(0, false, ends).fault != QuoteFault::none) return candidate;
+    std::size_t begin = 0;
+    for (const std::uint32_t end : ends) {
+      candidate.names.emplace_back(chars::trim_spaces(unquote(text.substr(begin, end - begin), dialect)));
+      begin = end + delimiter.size();
+    }
+    return candidate;
+  }
+
+  /// Of the lines that no other record takes: the one that shares most names, or else the first.
+  std::optional<Candidate> best_unclaimed(std::string_view delimiter, bool listed) {
+    setup_.dialect.delimiter = delimiter;
+    setup_.derive_syntax();
+    Block trial(setup_);
+    trial.chunk.bytes.assign(block_.text.substr(0, at_));
+    trial.chunk.ending = block_.chunk.ending == Ending::file && at_ == block_.text.size() ? Ending::file : Ending::line;
+    trial.text = trial.chunk.bytes.view();
+    frame_text(trial, at_);
+    recognise(trial, sift_lines(trial));
+    std::optional<Candidate> best;
+    for (std::uint32_t frame = 0; frame < trial.frames().size() && (listed || !best); ++frame) {
+      if (trial.kinds[frame] != type_ && trial.kinds[frame] != kinds::unknown) continue;
+      Candidate candidate = split(lines_[frame], delimiter);
+      candidate.shared = matcher_.shared_names(candidate.names);
+      if (!best || candidate.shared > best->shared) best = std::move(candidate);
+    }
+    return best;
+  }
+
+  void report(const Candidate& header, Level level, std::string message) {
+    Problem& problem = problems_.emplace_back();
+    problem.level = level;
+    problem.code = Code::header;
+    problem.line = header.line.line + 1;
+    problem.record = record().name;
+    problem.message = std::move(message);
+    point_at(problem, block_.text, {header.line.begin, header.line.begin});
+    problem.column = 0;
+  }
+
+  Heading& take_line(const Candidate& header) {
+    setup_.dialect.delimiter = header.delimiter;
+    Heading& heading = setup_.heading.emplace();
+    heading.text = block_.text_of(header.line.span());
+    heading.line = header.line.line;
+    heading.end = header.line.end;
+    heading.width = heading.named_width = static_cast<std::uint32_t>(std::max<std::size_t>(header.names.size(), 1));
+    while (heading.named_width > 1 && header.names[heading.named_width - 1].empty()) --heading.named_width;
+    return heading;
+  }
+
+  std::string delimiter_hint(const Candidate& header) const {
+    for (const std::string_view other : usual_delimiters) {
+      if (matcher_.shared_names(split(header.line, other).names) > matcher_.shared_names(header.names)) {
+        return fmt::format(R"(; the file's delimiter seems to be {}, but "delimiter" is {})", in_quotes(other),
+                           in_quotes(header.delimiter));
+      }
+    }
+    return is_utf8(setup_.heading->text) && setup_.heading->text.find('\0') == std::string::npos
+               ? ""
+               : fmt::format(R"(; it is not {} text, so set "encoding" to the file's own)", setup_.encoding->name());
+  }
+
+  bool adopt(const Candidate& header) {
+    Heading& heading = take_line(header);
+    HeaderMatch match =
+        matcher_.match(std::span{header.names}.first(std::min<std::size_t>(heading.named_width, header.names.size())));
+    heading.places = std::move(match.places);
+    heading.matches = match.faults.empty();
+    if (!heading.matches) {
+      report(header, Level::error,
+             fmt::format("the header is {}: {}{}", in_quotes(heading.text), match.faults, delimiter_hint(header)));
+    } else if (!match.warnings.empty()) {
+      report(header, Level::warn, std::move(match.warnings));
+    }
+    setup_.derive_syntax();
+    return true;
+  }
+
+  /// `rival` splits the same line at another delimiter.
+  bool adopt_as_columns(const Candidate& header, const Candidate* rival) {
+    const Heading& heading = take_line(header);
+    std::string fault;
+    if (rival != nullptr) {
+      fault = fmt::format(R"(both {} and {} divide it; set "delimiter")", in_quotes(header.delimiter),
+                          in_quotes(rival->delimiter));
+    } else if (header.names.empty()) {
+      fault = "a quote in it is not closed";
+    } else if (!is_utf8(heading.text) || heading.text.find('\0') != std::string::npos) {
+      fault = "it cannot be read" + delimiter_hint(header);
+    } else {
+      fault = add_columns(setup_, std::span{header.names}.first(heading.named_width));
+    }
+    if (!fault.empty())
+      report(header, Level::error, fmt::format("the header is {}: {}", in_quotes(heading.text), fault));
+    setup_.derive_syntax();
+    return true;
+  }
+
+  bool give_up() {
+    setup_.dialect.delimiter = delimiters_[0];
+    setup_.derive_syntax();
+    Problem& problem = problems_.emplace_back();
+    problem.code = Code::header;
+    problem.record = record().name;
+    problem.message = lines_.size() == max_header_line
+                          ? fmt::format("there is no header in the first {} lines", max_header_line)
+                          : "the file has no header";
+    return true;
+  }
+
+  Setup& setup_;
+  Block& block_;
+  std::vector<Problem>& problems_;
+  std::size_t type_;
+  HeaderMatcher matcher_;
+  std::vector<std::string_view> delimiters_;
+  std::vector<Frame> lines_;
+  std::uint32_t at_ = 0;   // After them.
+  bool seen_all_ = false;  // No other line could be the header.
+};
+
+}  // namespace
+
+bool settle_header(Setup& setup, Block& block, bool decide_now, std::vector<Problem>& problems) {
+  const Layout searched = setup.layout;  // The search may replace it, and still holds its names.
+  return HeaderSearch(setup, block, problems).run(decide_now);
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,46 @@
+// The ordered stage: what passes from each block to the next. It does a fixed amount of work for each block, unless
+// a guess was wrong.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/block.hpp"
+#include "engine/order.hpp"
+
+namespace rowcall::detail {
+
+/// What a block assumes when the blocks before it are not joined yet.
+Context guessed_context(const Plan& plan);
+
+class Ledger {
+ public:
+  explicit Ledger(const Setup& setup);
+
+  const Context& context() const { return context_; }
+
+  /// Did the block's links rest on a wrong guess?
+  bool needs_relinking(const Block& block) const;
+
+  /// Takes in a linked block, whose `context` is the true one. Faults of order and of the groups that end go to its
+  /// `problems`, and at the file's end those of the file.
+  void join(Block& block);
+
+ private:
+  void follow_structure(Block& block);
+  void carry_scope(Block& block, std::size_t scope);
+  void add_part(Block& block, std::size_t scope, GroupPart& part);
+  void clear_group(std::size_t scope);
+  void remember(const Block& block);
+  void close_file(Block& block);
+  void claim_file_checks(Arena& arena);
+
+  const Setup& setup_;
+  Context context_;
+  GroupPart open_;  // The open group of each scope, so far.
+  Place place_ = expr::Structure::start;
+  bool any_content_ = false;  // A record or a header.
+  Kind last_record_ = kinds::unknown;
+};
+
+}  // namespace rowcall::detail

@@ -1,0 +1,101 @@
+#include "engine/linking.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "engine/formulas.hpp"
+#include "engine/groups.hpp"
+#include "engine/totals.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+std::string orphan_message(const Block& block, const Table& table, const Context::Parent& parent) {
+  if (parent.standing == Standing::rejected) return fmt::format("its {} was rejected", block.record_name(parent.type));
+  std::string names;
+  for (const std::size_t type : table.record->parents)
+    names += (names.empty() ? "" : " or ") + block.plan->records[type].name;
+  if (parent.standing == Standing::damaged)
+    return fmt::format("it follows an unknown line, which may be a damaged {}", names);
+  return fmt::format("it has no open {} to belong to", names);
+}
+
+void follow_parent(const Block& block, Table& table, std::size_t from, std::size_t to, const Context::Parent& parent) {
+  if (from == to || parent.standing == Standing::kept) return;
+  // The pairs of a rejected set go with it, as one reject.
+  if (parent.standing == Standing::skipped || table.record->other_keys) {
+    std::replace(table.fates + from, table.fates + to, Fate::kept, Fate::skipped);
+    table.all_kept = false;
+    return;
+  }
+  const std::string message = orphan_message(block, table, parent);
+  for (std::size_t row = from; row < to; ++row) table.reject(row, {.code = Code::orphan, .message = message});
+}
+
+void follow_parents(Block& block, Table& table, std::size_t scope) {
+  const std::vector<Segment>& segments = block.segments[scope];
+  const Indexes bounds = row_bounds(block, segments, table);
+  if (bounds[1] > 0) block.leans_on_parent[scope] = true;
+  for (std::size_t index = 0; index < segments.size(); ++index) {
+    Context::Parent parent = parent_of(block, scope, index);
+    std::size_t trusted = bounds[index + 1];
+    if (segments[index].damaged_from != Segment::never && parent.standing != Standing::absent) {
+      trusted = static_cast<std::size_t>(std::lower_bound(table.frames.begin() + bounds[index],
+                                                          table.frames.begin() + bounds[index + 1],
+                                                          segments[index].damaged_from) -
+                                         table.frames.begin());
+      follow_parent(block, table, trusted, bounds[index + 1], {Standing::damaged});
+    }
+    follow_parent(block, table, bounds[index], trusted, parent);
+  }
+}
+
+void link_table(Block& block, Table& table) {
+  if (table.size() == 0) return;
+  table.findings.resize(table.unlinked.findings);
+  if (table.unlinked.fates != nullptr) {
+    std::copy_n(table.unlinked.fates, table.size(), table.fates);
+  } else if (!std::exchange(table.all_kept, true)) {
+    std::fill_n(table.fates, table.size(), Fate::kept);
+  }
+  if (table.record->parent_scope) follow_parents(block, table, *table.record->parent_scope);
+  derive_fields(block, table, Phase::linked);
+  judge_rows(block, table);
+}
+
+/// All that one record can learn from another.
+std::vector<Cell> seen_by_others(const Block& block) {
+  std::vector<Cell> cells;
+  for (const Table& table : block.tables) {
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      cells.emplace_back(Value{static_cast<std::int64_t>(table.fates[row])});
+      for (const std::size_t field : table.record->remembered) {
+        Cell cell = remembered_cell(table, field, row);
+        // As bits, so that a float that is not a number equals itself.
+        if (const auto* const number = std::get_if<double>(&cell.value))
+          cell.value = std::bit_cast<std::int64_t>(*number);
+        cells.push_back(std::move(cell));
+      }
+    }
+  }
+  return cells;
+}
+
+}  // namespace
+
+void link(Block& block) {
+  block.leans_on_parent.assign(block.plan->scopes.size(), false);
+  // Where records read each other in a circle, each turn settles at least the first row that was not yet settled.
+  for (std::vector<Cell> before;;) {
+    for (const std::size_t type : block.plan->link_order) link_table(block, block.tables[type]);
+    if (!block.plan->circular) break;
+    std::vector<Cell> after = seen_by_others(block);
+    if (after == before) break;
+    before = std::move(after);
+  }
+  add_up_groups(block);
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,17 @@
+// Picks the kernel for a column that is not text.
+#pragma once
+
+#include <span>
+
+#include <rowcall/column.hpp>
+
+#include "value/arena.hpp"
+#include "value/reading.hpp"
+
+namespace rowcall::detail {
+
+/// Gives the cells in their stored form. An empty span is null; one that is not plainly spelled is `unreadable`.
+void* read_plain_values(const Reading& reading, const char* text, std::span<const Span> spans, State* states,
+                        Arena& arena);
+
+}  // namespace rowcall::detail

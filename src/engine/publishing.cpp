@@ -1,0 +1,133 @@
+#include "engine/publishing.hpp"
+
+#include <algorithm>
+
+#include "engine/formulas.hpp"
+#include "engine/groups.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+RecordCounts count_fates(const Table& table) {
+  RecordCounts counts;
+  counts.read = table.size();
+  if (!table.record->table) {
+    counts.skipped = counts.read;
+  } else if (!table.all_kept) {
+    counts.skipped = static_cast<std::uint64_t>(std::count(table.fates, table.fates + table.size(), Fate::skipped));
+    counts.rejected = static_cast<std::uint64_t>(std::ranges::count(table.findings, true, &Finding::rejects));
+  }
+  counts.kept = counts.read - counts.skipped - counts.rejected;
+  return counts;
+}
+
+Column parent_lines(Block& block, const Table& table, std::size_t scope) {
+  auto* const lines = block.arena.allocate<std::int64_t>(table.size());
+  const Indexes bounds = row_bounds(block, block.segments[scope], table);
+  for (std::size_t segment = 0; segment + 1 < bounds.size(); ++segment) {
+    std::fill(lines + bounds[segment], lines + bounds[segment + 1],
+              static_cast<std::int64_t>(parent_of(block, scope, segment).line));
+  }
+  return {{Type::integer}, table.size(), block.arena.filled(table.size(), State::valid), lines, nullptr};
+}
+
+Indexes kept_rows(Block& block, const Table& table) {
+  auto* const rows = block.arena.allocate<std::uint32_t>(table.size());
+  std::size_t count = 0;
+  for (std::uint32_t row = 0; row < table.size(); ++row) {
+    rows[count] = row;
+    count += table.fates[row] == Fate::kept ? 1 : 0;
+  }
+  return {rows, count};
+}
+
+void gather_columns(Block& block, Table& table, Rows& rows) {
+  const RecordPlan& record = *table.record;
+  derive_fields(block, table, Phase::deferred);
+  const std::span columns{block.arena.allocate<Column>(rows.schema->columns.size()), rows.schema->columns.size()};
+  auto next = columns.begin();
+  for (std::size_t index = 0; index < record.fields.size(); ++index) {
+    if (record.fields[index].output) *next++ = table.columns[index];
+  }
+  if (record.has_children) *next++ = line_numbers(block, table);
+  if (record.parent_scope) *next++ = parent_lines(block, table, *record.parent_scope);
+  if (rows.size != table.size()) {
+    const Indexes kept = kept_rows(block, table);
+    for (Column& column : columns) column = take(column, kept, block.arena);
+  }
+  rows.columns = columns;
+}
+
+void list_findings(Block& block) {
+  block.found.clear();
+  for (const Finding& finding : block.findings) block.found.push_back(&finding);
+  for (const Table& table : block.tables) {
+    for (const Finding& finding : table.findings) block.found.push_back(&finding);
+  }
+  std::ranges::stable_sort(block.found, {}, [](const Finding* finding) { return finding->frame; });
+}
+
+void list_rejects(Block& block) {
+  std::size_t source_offset = 0;
+  std::uint32_t text_offset = 0;
+  for (const Finding* finding : block.found) {
+    if (!finding->rejects) continue;
+    const Frame& frame = block.frame(finding->frame);
+    const std::string_view passed = block.text_of({std::exchange(text_offset, frame.begin), frame.begin});
+    source_offset += block.decoder ? block.decoder->source_size(block.chunk.bytes.view().substr(source_offset), passed)
+                                   : passed.size();
+    std::string_view raw = block.text_of(frame.span());
+    if (!block.damage.empty() && !is_utf8(raw)) raw = block.arena.copy(printable(raw));
+    block.rejects.push_back({block.line_of(finding->frame), block.chunk.offset + source_offset,
+                             block.record_name(block.kinds[finding->frame]), finding->field, finding->code,
+                             finding->message, raw});
+  }
+}
+
+void list_order(Block& block) {
+  std::uint32_t* const rows_seen = block.arena.filled(block.tables.size(), 0U);
+  const auto add = [&order = block.order](std::uint32_t table, std::uint32_t size) {
+    if (order.empty() || order.back().table != table) order.push_back({table, 0});
+    order.back().size += size;
+  };
+  const Wants& wants = block.setup.wants;
+  for (const Run* run = block.runs.data(); run != &block.runs.back(); ++run) {
+    const std::uint32_t size = run[1].begin - run->begin;
+    if (run->kind == kinds::unknown && wants.rejects) add(Stretch::rejects, size);
+    if (!kinds::is_record(run->kind) || !block.tables[run->kind].record->table) continue;
+    const Table& table = block.tables[run->kind];
+    const auto index = static_cast<std::uint32_t>(*table.record->table);
+    if (table.all_kept && wants.rows) add(index, size);
+    for (const Fate fate : std::span{table.fates + rows_seen[run->kind], table.all_kept ? 0 : size}) {
+      if (fate == Fate::kept && wants.rows) add(index, 1);
+      if (fate == Fate::rejected && wants.rejects) add(Stretch::rejects, 1);
+    }
+    rows_seen[run->kind] += size;
+  }
+}
+
+}  // namespace
+
+void publish(Block& block, std::size_t thread) {
+  const Wants& wants = block.setup.wants;
+  block.counts.clear();
+  block.kept.clear();
+  block.rejects.clear();
+  block.order.clear();
+  for (Table& table : block.tables) {
+    const RecordCounts& counts = block.counts.emplace_back(count_fates(table));
+    if (!table.record->table) continue;
+    Rows& rows =
+        block.kept.emplace_back(Rows{&block.plan->tables[*table.record->table], wants.rows ? counts.kept : 0, {}});
+    if (rows.size != 0) gather_columns(block, table, rows);
+  }
+  list_findings(block);
+  if (wants.rejects) list_rejects(block);
+  if (wants.order) list_order(block);
+  block.batch = {block.kept, block.rejects, block.order, nullptr};
+  if (wants.packer != nullptr) wants.packer->pack(block.batch, block.parcel, thread);
+  block.batch.parcel = block.parcel.get();
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,161 @@
+#include "engine/scheduler.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <system_error>
+#include <utility>
+
+namespace rowcall::detail {
+
+Scheduler::Scheduler(Stages& stages, std::size_t threads, bool caller_claims)
+    : stages_(stages),
+      thread_count_(threads),
+      caller_claims_(caller_claims),
+      slots_(slots_for(threads)),
+      free_(slots_.size()) {
+  std::iota(free_.rbegin(), free_.rend(), std::size_t{0});
+}
+
+template <class Action>
+void Scheduler::run(Lock& lock, std::size_t slot, Stage then, bool ordered, Action action) {
+  slots_[slot].stage = Stage::busy;
+  std::exception_ptr error = slots_[slot].error;
+  lock.unlock();
+  const auto start = std::chrono::steady_clock::now();
+  try {
+    if (!error) action();
+  } catch (...) {
+    error = std::current_exception();
+  }
+  const auto spent = std::chrono::steady_clock::now() - start;
+  lock.lock();
+  (ordered ? ordered_ : working_) += spent;
+  slots_[slot].error = std::move(error);
+  slots_[slot].stage = then;
+  ++changes_;
+  changed_.notify_all();
+}
+
+bool Scheduler::try_claim(Lock& lock, std::size_t thread) {
+  const bool exact = joined_ == under_way_.size();
+  if (claiming_ || !more_ || ended_ || free_.empty() || (in_order_ && !exact) || (caller_claims_ && thread != 0))
+    return false;
+  const auto own =
+      std::find_if(free_.rbegin(), free_.rend(), [&](std::size_t slot) { return slots_[slot].thread == thread; });
+  const auto chosen = std::prev(own == free_.rend() ? free_.end() : own.base());
+  const std::size_t slot = *chosen;
+  free_.erase(chosen);
+  under_way_.push_back(slot);
+  slots_[slot].thread = thread;
+  claiming_ = true;
+  Stages::Claimed claimed{true, false};
+  run(lock, slot, Stage::claimed, true, [&] { claimed = stages_.claim(slot, exact); });
+  claiming_ = false;
+  more_ = claimed.more;
+  if (!claimed.any) {
+    under_way_.pop_back();
+    slots_[slot].stage = Stage::free;
+    free_.push_back(slot);
+  }
+  try {
+    while (more_ && thread == 0 && threads_.size() + 1 < thread_count_)
+      threads_.emplace_back(&Scheduler::work, this, threads_.size() + 1);
+  } catch (const std::system_error&) {
+    thread_count_ = threads_.size() + 1;  // The threads that did start do all the work.
+  }
+  return true;
+}
+
+bool Scheduler::try_join(Lock& lock) {
+  if (ended_ || joined_ == under_way_.size() || slots_[under_way_[joined_]].stage != Stage::prepared) return false;
+  const std::size_t slot = under_way_[joined_];
+  auto joined = Stages::Joined::last;
+  run(lock, slot, Stage::joined, true, [&] { joined = stages_.join(slot); });
+  ++joined_;
+  in_order_ = joined == Stages::Joined::in_order;
+  ended_ = joined == Stages::Joined::last;
+  return true;
+}
+
+bool Scheduler::try_stage(Lock& lock, std::size_t thread, Stage from, bool only_own) {
+  const auto found = std::ranges::find_if(under_way_, [&](std::size_t slot) {
+    return slots_[slot].stage == from && (!only_own || slots_[slot].thread == thread);
+  });
+  if (found == under_way_.end()) return false;
+  const std::size_t slot = *found;
+  slots_[slot].thread = thread;
+  if (from == Stage::claimed) {
+    run(lock, slot, Stage::prepared, false, [&] { stages_.prepare(slot); });
+  } else {
+    run(lock, slot, Stage::finished, false, [&] { stages_.finish(slot, thread); });
+  }
+  return true;
+}
+
+bool Scheduler::step(Lock& lock, std::size_t thread) {
+  return try_join(lock) || (caller_claims_ && try_claim(lock, thread)) ||
+         try_stage(lock, thread, Stage::joined, true) || try_stage(lock, thread, Stage::claimed, false) ||
+         try_claim(lock, thread) || try_stage(lock, thread, Stage::joined, false);
+}
+
+/// A block takes about as long as waking a thread does, so it first looks on for a moment.
+void Scheduler::wait(Lock& lock) {
+  constexpr std::chrono::microseconds patience{100};
+  const std::uint64_t seen = changes_;
+  lock.unlock();
+  for (const auto until = std::chrono::steady_clock::now() + patience;
+       changes_ == seen && std::chrono::steady_clock::now() < until;) {
+    std::this_thread::yield();
+  }
+  lock.lock();
+  changed_.wait(lock, [&] { return changes_ != seen; });
+}
+
+void Scheduler::work(std::size_t thread) {
+  Lock lock(mutex_);
+  while (!stopping_) {
+    if (!step(lock, thread)) wait(lock);
+  }
+}
+
+std::optional<std::size_t> Scheduler::next() {
+  Lock lock(mutex_);
+  if (delivered_) {
+    free_.push_back(*std::exchange(delivered_, std::nullopt));
+    ++changes_;
+    changed_.notify_all();
+  }
+  while (!stopping_ && !(joined_ == 0 && ended_) && (more_ || !under_way_.empty())) {
+    if (joined_ > 0 && slots_[under_way_.front()].stage == Stage::finished) {
+      delivered_ = under_way_.front();
+      under_way_.pop_front();
+      --joined_;
+      if (slots_[*delivered_].error) std::rethrow_exception(slots_[*delivered_].error);
+      return delivered_;
+    }
+    if (!step(lock, 0)) wait(lock);
+  }
+  return {};
+}
+
+void Scheduler::resume() {
+  const Lock lock(mutex_);
+  more_ = true;
+}
+
+void Scheduler::stop() {
+  {
+    const Lock lock(mutex_);
+    stopping_ = true;
+    ++changes_;
+  }
+  changed_.notify_all();
+  for (std::thread& thread : std::exchange(threads_, {})) thread.join();
+}
+
+Timings Scheduler::timings() const {
+  const Lock lock(mutex_);
+  return {working_.count(), ordered_.count()};
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,198 @@
+#include "engine/setup.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <rowcall/errors.hpp>
+
+#include "value/cells.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+constexpr std::int64_t micros_in_day = 86'400'000'000;
+
+DateTime clock_now() {
+  const auto since = std::chrono::system_clock::now().time_since_epoch();
+  return {std::chrono::duration_cast<std::chrono::microseconds>(since).count()};
+}
+
+void require_known(const char* what, const std::string& name, std::span<const std::string_view> names) {
+  if (!name.empty() && std::ranges::find(names, name) != names.end()) return;
+  const std::string_view meant = nearest(name, names);
+  throw UsageError(fmt::format("the layout has no {} named {}{}", what, in_quotes(name),
+                               meant.empty() ? "" : fmt::format("; did you mean {}?", in_quotes(meant))));
+}
+
+std::vector<Value> read_params(const Plan& plan, const std::map<std::string, std::string>& given) {
+  std::vector<std::string_view> names;
+  names.reserve(plan.params.size());
+  for (const Field& param : plan.params) names.push_back(param.name);
+  for (const auto& [name, text] : given) require_known("param", name, names);
+
+  std::vector<Value> values;
+  for (const Field& param : plan.params) {
+    const auto found = given.find(param.name);
+    std::string why = "it has no default, so it needs a value";
+    Value value = param.fallback;
+    if (found != given.end()) {
+      why = fmt::format("expected {}, found {}", name_of(param.reading.type.kind), in_quotes(found->second));
+      value = !is_utf8(found->second)                 ? Value{}
+              : param.reading.type.kind == Type::text ? Value{found->second}
+              : found->second.empty()                 ? Value{}
+                                                      : read_value(param.reading, found->second, &why);
+    }
+    if (value.index() == 0) throw UsageError(fmt::format("param {}: {}", param.name, why));
+    values.push_back(std::move(value));
+  }
+  return values;
+}
+
+void check_level_names(const Plan& plan, const std::map<std::string, Level>& levels) {
+  std::vector<std::string_view> names;
+  for (const GroupCheck& check : plan.group_checks) names.push_back(check.name);
+  for (const RecordPlan& record : plan.records) {
+    for (const RowCheck& check : record.checks) names.push_back(check.name);
+  }
+  for (const auto& [name, level] : levels) require_known("check", name, names);
+}
+
+std::vector<Value> match_name(const expr::Pattern& pattern, std::string_view name, std::vector<Problem>& problems) {
+  std::vector<Span> found(pattern.captures().size());
+  std::vector<Value> captures(found.size());
+  std::string_view stem = name;
+  for (const std::string_view ending : {".gz", ".zst"}) {
+    if (name.ends_with(ending)) stem.remove_suffix(ending.size());
+  }
+  if (!name.empty() && (pattern.match(stem, found) || pattern.match(name, found))) {
+    for (std::size_t index = 0; index < found.size(); ++index) {
+      captures[index] = read_value(pattern.captures()[index].reading, found[index].in(name.data()));
+    }
+    return captures;
+  }
+  Problem& problem = problems.emplace_back();
+  problem.code = Code::file_name;
+  problem.message = fmt::format("expected a file name like {}, {}", in_quotes(pattern.source()),
+                                name.empty() ? "but this input has none; give it a name" : "found " + in_quotes(name));
+  return captures;
+}
+
+Unit unit_of(const LayoutSpec& spec, const Encoding& encoding) {
+  if (spec.positions == Positions::chars || encoding.kind() == Encoding::Kind::single_byte) return Unit::character;
+  if (encoding.kind() == Encoding::Kind::utf8) return Unit::utf8_byte;
+  if (encoding.is_double_byte()) return Unit::double_byte;
+  throw UsageError(fmt::format(
+      R"("positions": "bytes" needs UTF-8 or an encoding of one or two bytes a character, not {})", encoding.name()));
+}
+
+/// Lets lines through the filter that start with `prefix`, in either case.
+void let_through(Setup& setup, std::string_view prefix, unsigned& turn) {
+  const auto bit = static_cast<std::uint8_t>(1U << (turn++ % 8));
+  const auto mark = [&](std::array<std::uint8_t, 256>& table, std::size_t at) {
+    if (at >= prefix.size()) {
+      for (std::uint8_t& bits : table) bits |= bit;
+      return;
+    }
+    const auto byte = static_cast<std::uint8_t>(prefix[at]);
+    table[byte] |= bit;
+    if (byte >= 'a' && byte <= 'z') table[byte ^ 0x20U] |= bit;
+  };
+  mark(setup.pair_first, 0);
+  mark(setup.pair_second, 1);
+}
+
+}  // namespace
+
+Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wants wanted,
+             std::vector<Problem>& problems)
+    : layout(std::move(read_with)),
+      wants(wanted),
+      name(std::move(file_name)),
+      params(read_params(plan(), options.params)),
+      now(options.as_of ? *options.as_of : clock_now()),
+      levels(options.levels),
+      stated_encoding(options.encoding.value_or(spec().encoding)),
+      unit(unit_of(spec(), stated_encoding)) {
+  if (!levels.empty()) check_level_names(plan(), levels);
+  if (plan().file_name) captures = match_name(*plan().file_name, name, problems);
+  dialect = {spec().delimiter.value_or(","),  spec().quote, spec().escape,
+             spec().multiline.value_or(true), {},           spec().comment.value_or("")};
+  set_syntax = {spec().separator, spec().blank_lines, dialect.comment, {}};
+  if (spec().format == Format::keyvalue) keys = KeyIndex(plan());
+  derive_syntax();
+}
+
+void Setup::derive_syntax() {
+  const bool delimited = spec().format == Format::delimited;
+  odd_first = pair_first = pair_second = {};
+  for (const char byte : {' ', '\t', '\r', '\n', delimited ? dialect.delimiter[0] : ' '})
+    odd_first[static_cast<std::uint8_t>(byte)] = 1;
+  unsigned turn = 0;
+  if (spec().comment) let_through(*this, *spec().comment, turn);
+  if (heading) {
+    let_through(*this, heading->text, turn);
+    let_through(*this, "\xEF\xBB", turn);  // Of a second file's byte-order mark.
+  }
+
+  dialect.row_widths.clear();
+  std::vector<const expr::Pattern*> patterns;
+  std::size_t most_captures = 0;
+  for (std::size_t type = 0; type < plan().records.size(); ++type) {
+    const RecordPlan& record = plan().records[type];
+    if (record.catch_all && !record.other_keys && !catch_all) catch_all = type;
+    has_first |= record.at == At::first;
+    has_last |= record.at == At::last;
+    if (record.pattern) {
+      patterns.push_back(&*record.pattern);
+      most_captures = std::max(most_captures, record.pattern->captures().size());
+      let_through(*this, record.pattern->prefix(), turn);
+      if (delimited && dialect.quote)
+        let_through(*this, std::string{* dialect.quote} += record.pattern->prefix(), turn);
+    } else if (!spec().multiline && record.table) {
+      dialect.row_widths.push_back(width_of(type));
+    }
+  }
+  one_column = delimited && catch_all && width_of(*catch_all) == 1 && plan().records[*catch_all].table;
+  if (spec().format == Format::keyvalue && !patterns.empty()) {
+    set_syntax.stands_alone = [this, patterns, most_captures](std::string_view line) {
+      if (!is_odd(line.data())) return false;
+      std::vector<Span> found(most_captures);
+      return std::ranges::any_of(patterns, [&](const expr::Pattern* pattern) {
+        return pattern->match(line, std::span{found}.first(pattern->captures().size()));
+      });
+    };
+  }
+}
+
+Column Setup::constant(const Input& input, Arena& arena) const {
+  const auto one = [&arena](ValueType type, Value value) {
+    const Cell cell{std::move(value)};
+    return column_of(type, {&cell, 1}, arena);
+  };
+  switch (input.kind) {
+    case Input::Kind::param: return one(plan().params[input.index].reading.type, params[input.index]);
+    case Input::Kind::capture:
+      return one(plan().file_name->captures()[input.index].reading.type, captures[input.index]);
+    case Input::Kind::now: return one({Type::datetime}, now);
+    case Input::Kind::today:
+      return one({Type::date},
+                 Date{static_cast<std::int32_t>(now.micros / micros_in_day - (now.micros % micros_in_day < 0))});
+    default: return one({Type::text}, name.empty() ? Value{} : Value{name});
+  }
+}
+
+Level Setup::level_of(const std::string& check, Level stated) const {
+  const auto found = levels.find(check);
+  return found == levels.end() ? stated : found->second;
+}
+
+std::uint32_t Setup::width_of(std::size_t type) const {
+  return heading && type == plan().header_record ? heading->width
+                                                 : static_cast<std::uint32_t>(plan().records[type].extent);
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <numeric>
+
+#include "engine/framing.hpp"
+#include "engine/recognition.hpp"
+#include "input/boundary.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+bool is_blank_line(const Block& block, std::string_view line) {
+  const std::string_view delimiter =
+      block.format() == Format::delimited ? std::string_view{block.setup.dialect.delimiter} : " ";
+  while (chars::skip(line, delimiter) || chars::skip(line, ' ') || chars::skip(line, '\t')) {
+  }
+  return line.empty();
+}
+
+bool is_header(const Block& block, std::string_view line) {
+  const std::optional<Heading>& heading = block.setup.heading;
+  if (heading && line != heading->text) chars::skip(line, "\xEF\xBB\xBF");
+  return heading && line == heading->text;
+}
+
+Kind open_kind(const Block& block) {
+  return block.setup.catch_all ? static_cast<Kind>(*block.setup.catch_all) : kinds::unknown;
+}
+
+Sifted sift_plain_lines(Block& block) {
+  const Setup& setup = block.setup;
+  const std::span<const Frame> frames = block.frames();
+  const char* const text = block.text.data();
+  auto* const open = block.arena.allocate<std::uint32_t>(frames.size());
+  auto* const odd = block.arena.allocate<std::uint32_t>(frames.size());
+  std::size_t odd_count = 0;
+  for (std::uint32_t index = 0; index < frames.size(); ++index) {
+    odd[odd_count] = index;
+    odd_count += setup.is_odd(text + frames[index].begin) ? 1 : 0;
+  }
+  std::iota(open, open + frames.size(), 0U);
+
+  Sifted sifted{{open, frames.size()}, {odd, odd_count}};
+  sifted.odd = keep_if(sifted.odd, [&](std::uint32_t index) {
+    const std::string_view line = block.text_of(frames[index].span());
+    Kind& kind = block.kinds[index];
+    if (is_blank_line(block, line)) {
+      kind = kinds::blank;
+    } else if (is_comment(line, 0, setup.dialect.comment)) {
+      kind = kinds::comment;
+    } else if (is_header(block, line)) {
+      kind = kinds::header;
+    }
+    return kind <= kinds::unknown;
+  });
+  if (sifted.odd.size() != odd_count) {
+    sifted.open = keep_if(sifted.open, [&](std::uint32_t index) { return block.kinds[index] <= kinds::unknown; });
+  }
+  return sifted;
+}
+
+Sifted sift_sets(Block& block) {
+  const std::span<const Frame> frames = block.frames();
+  const char* const text = block.text.data();
+  const Role* const roles = block.sets.roles.data();
+  Kind* const kind = block.kinds;
+  std::uint32_t* const key_ids = block.key_ids = block.arena.filled(frames.size(), 0U);
+  auto* const open = block.arena.allocate<std::uint32_t>(frames.size());
+  auto* const alone = block.arena.allocate<std::uint32_t>(frames.size());
+  std::size_t open_count = 0;
+  std::size_t alone_count = 0;
+  for (std::uint32_t index = 0; index < frames.size(); ++index) {
+    if (roles[index] == Role::pair) [[likely]] {
+      kind[index] = kinds::in_set;
+      key_ids[index] = block.keys.find(SetFrames::key(text, frames[index]).in(text), block.setup.keys);
+    } else if (roles[index] == Role::set || roles[index] == Role::alone) {
+      open[open_count++] = index;
+      if (roles[index] == Role::alone) alone[alone_count++] = index;
+    } else {
+      kind[index] = roles[index] == Role::blank     ? kinds::blank
+                    : roles[index] == Role::comment ? kinds::comment
+                                                    : kinds::in_set;
+    }
+  }
+  return {{open, open_count}, {alone, alone_count}};
+}
+
+bool counts_as_line(Kind kind) { return kind <= kinds::unknown || kind == kinds::header; }
+
+/// Whether a record is `at: last` is known only from what follows it.
+void settle_last(Block& block, Sifted& sifted) {
+  if (sifted.open.empty() || block.too_long || block.chunk.ending == Ending::line) return;
+  const std::uint32_t last = sifted.open.back();
+  if (std::any_of(block.kinds + last + 1, block.kinds + block.frames().size(), counts_as_line)) return;
+  if (block.chunk.ending == Ending::file) {
+    sifted.last = last;
+  } else if (!starts_record(block.plan->spec, block.text.substr(block.framed->consumed))) {
+    hold_back(block, last);
+    sifted.open = sifted.open.first(sifted.open.size() - 1);
+    sifted.odd = keep_if(sifted.odd, [last](std::uint32_t frame) { return frame < last; });
+  }
+}
+
+}  // namespace
+
+Sifted sift_lines(Block& block) {
+  block.kinds = block.arena.filled(block.frames().size() + 1, open_kind(block));
+  Sifted sifted = block.format() == Format::keyvalue ? sift_sets(block) : sift_plain_lines(block);
+  if (block.setup.has_last) settle_last(block, sifted);
+  Kind* const end = block.kinds + block.frames().size();
+  const Kind* const first = std::find_if(block.kinds, end, counts_as_line);
+  if (first != end && !block.context.any_record) sifted.first = static_cast<std::uint32_t>(first - block.kinds);
+  block.has_line = first != end;
+  return sifted;
+}
+
+}  // namespace rowcall::detail

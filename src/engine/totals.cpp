@@ -1,0 +1,192 @@
+#include "engine/totals.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "engine/formulas.hpp"
+#include "engine/groups.hpp"
+#include "engine/show.hpp"
+#include "engine/subtotals.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+/// Calls `fault(row, message)` for each row where the rule is not true.
+template <class Fault>
+void judge(const GroupCheck& check, std::span<const expr::Operand> operands, std::size_t rows, Arena& arena,
+           Fault fault) {
+  const Column holds = check.rule.evaluate(operands, rows, arena);
+  std::vector<Column> sides;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (is_true(holds, row)) continue;
+    while (sides.size() < check.sides.size())
+      sides.push_back(check.sides[sides.size()].expression.evaluate(operands, rows, arena));
+    std::string values;
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      values += fmt::format("{}{} is {}",
+                            side == 0           ? ""
+                            : sides.size() == 2 ? ", but "
+                                                : ", ",
+                            check.sides[side].text, show(cell_at(sides[side], row)));
+    }
+    const State state = holds.states[row];
+    const std::string name = check.name.empty() ? "" : check.name + ": ";
+    if (failed(state)) {
+      fault(row, fmt::format("{}{} cannot be verified: {}", name, check.text, explain(state)));
+    } else if (sides.size() == 2 && check.text == fmt::format("{} = {}", check.sides[0].text, check.sides[1].text)) {
+      fault(row, name + values);
+    } else {
+      fault(row, fmt::format("{}{} does not hold{}{}", name, check.text, values.empty() ? "" : ": ", values));
+    }
+  }
+}
+
+/// With no stated structure, must each group have the record that states this check? One check speaks for each.
+bool demands_its_owner(const Setup& setup, const GroupCheck& check) {
+  const Plan& plan = setup.plan();
+  const auto binds = [&](const GroupCheck& other) {
+    return other.owner == check.owner && setup.level_of(other.name, other.level) == Level::error;
+  };
+  return !plan.structure && check.owner && !plan.records[*check.owner].has_children && binds(check) &&
+         &*std::ranges::find_if(plan.group_checks, binds) == &check;
+}
+
+Problem lack_of_owner(const Plan& plan, const GroupCheck& check, const Context::Parent& opened) {
+  Problem problem;
+  problem.code = Code::structure;
+  problem.line = opened.line;
+  problem.record = plan.records[*check.owner].name;
+  problem.message =
+      fmt::format("{} has no {} to vouch for it, so it may be cut off",
+                  check.scope == 0 ? "the file" : "this " + plan.records[opened.type].name, problem.record);
+  return problem;
+}
+
+class BlockChecker {
+ public:
+  BlockChecker(Block& block, std::size_t index, std::span<const Column> totals)
+      : block_(block),
+        index_(index),
+        check_(block.plan->group_checks[index]),
+        segments_(block.segments[check_.scope]),
+        table_(block.tables[*check_.owner]),
+        bounds_(row_bounds(block, segments_, table_)),
+        totals_(totals) {}
+
+  void run(Level level) {
+    for (const Formula& formula : check_.stated) {
+      if (table_.size() != 0) stated_.push_back(evaluate(block_, table_, formula));
+    }
+    keep_claims(0, block_.first_groups);
+    if (segments_.size() > 1) keep_claims(segments_.size() - 1, block_.last_groups);
+    if (segments_.size() > 2) check_whole_groups(level);
+  }
+
+ private:
+  void keep_claims(std::size_t segment, GroupPart& part) {
+    for (std::uint32_t row = bounds_[segment]; row < bounds_[segment + 1]; ++row) {
+      Claim& claim = part.claims[index_].emplace_back();
+      for (const Column& column : stated_) claim.stated.push_back(cell_at(column, row));
+      claim.where = problem_of(block_, {.frame = table_.frames[row], .code = Code::total}, 0);
+    }
+  }
+
+  void check_whole_groups(Level level) {
+    const bool demanded = demands_its_owner(block_.setup, check_);
+    auto* const rows = block_.arena.allocate<std::uint32_t>(table_.size());
+    auto* const groups = block_.arena.allocate<std::uint32_t>(table_.size());
+    std::size_t count = 0;
+    for (std::uint32_t index = 1; index + 1 < segments_.size(); ++index) {
+      const Segment& segment = segments_[index];
+      if (!kinds::is_record(segment.opener)) continue;
+      if (demanded && bounds_[index] == bounds_[index + 1]) {
+        block_.problems.push_back(lack_of_owner(
+            *block_.plan, check_, {Standing::kept, segment.opener, block_.frame(segment.begin).line + 1U}));
+      }
+      for (std::uint32_t row = bounds_[index]; row < bounds_[index + 1]; ++row) {
+        rows[count] = row;
+        groups[count++] = index;
+      }
+    }
+    if (count == 0) return;
+    std::vector<expr::Operand> operands;
+    operands.reserve(stated_.size() + check_.totals.size());
+    for (const Column& column : stated_) operands.push_back({take(column, {rows, count}, block_.arena)});
+    for (const std::size_t total : check_.totals)
+      operands.push_back({take(totals_[total], {groups, count}, block_.arena)});
+    judge(check_, operands, count, block_.arena, [&](std::size_t at, std::string message) {
+      block_.problems.push_back(problem_of(
+          block_,
+          {.frame = table_.frames[rows[at]], .code = Code::total, .message = std::move(message), .level = level}, 0));
+    });
+  }
+
+  Block& block_;
+  std::size_t index_;
+  const GroupCheck& check_;
+  std::span<const Segment> segments_;
+  Table& table_;
+  Indexes bounds_;
+  std::span<const Column> totals_;
+  std::vector<Column> stated_;
+};
+
+}  // namespace
+
+void add_up_groups(Block& block) {
+  const Plan& plan = *block.plan;
+  block.problems.clear();
+  for (GroupPart* part : {&block.first_groups, &block.last_groups}) {
+    part->totals.resize(plan.totals.size());
+    part->claims.resize(plan.group_checks.size());
+    for (std::vector<Claim>& claims : part->claims) claims.clear();
+  }
+  std::vector<Column> totals;
+  totals.reserve(plan.totals.size());
+  for (const Total& total : plan.totals) {
+    const Subtotals subtotals = add_up(block, total);
+    block.first_groups.totals[totals.size()] = subtotals.at(0);
+    block.last_groups.totals[totals.size()] = subtotals.at(subtotals.column.size - 1);
+    totals.push_back(finished(subtotals, block.arena));
+  }
+  for (std::size_t index = 0; index < plan.group_checks.size(); ++index) {
+    const GroupCheck& check = plan.group_checks[index];
+    const Level level = block.setup.level_of(check.name, check.level);
+    if (check.owner && level != Level::off) BlockChecker(block, index, totals).run(level);
+  }
+}
+
+void check_group(const Setup& setup, std::size_t scope, const GroupPart& group, const Context::Parent& opened,
+                 Arena& arena, std::vector<Problem>& problems) {
+  const Plan& plan = setup.plan();
+  for (std::size_t index = 0; index < plan.group_checks.size(); ++index) {
+    const GroupCheck& check = plan.group_checks[index];
+    if (check.scope != scope) continue;
+    const std::vector<Claim>& claims = group.claims[index];
+    if (claims.empty()) {
+      if (demands_its_owner(setup, check)) problems.push_back(lack_of_owner(plan, check, opened));
+      continue;
+    }
+    std::vector<expr::Operand> operands;
+    std::vector<Cell> cells(claims.size());
+    for (std::size_t slot = 0; slot < check.stated.size(); ++slot) {
+      std::ranges::transform(claims, cells.begin(), [slot](const Claim& claim) { return claim.stated[slot]; });
+      operands.push_back({column_of(check.stated[slot].expression.type(), cells, arena)});
+    }
+    for (const std::size_t total : check.totals) {
+      const Subtotal& whole = group.totals[total];
+      operands.push_back({finished({column_of(plan.totals[total].type, {&whole.cell, 1}, arena),
+                                    plan.totals[total].kind == Total::Kind::sum ? &whole.wraps : nullptr},
+                                   arena),
+                          true});
+    }
+    judge(check, operands, claims.size(), arena, [&](std::size_t row, std::string message) {
+      Problem& problem = problems.emplace_back(claims[row].where);
+      problem.level = setup.level_of(check.name, check.level);
+      problem.message = std::move(message);
+    });
+  }
+}
+
+}  // namespace rowcall::detail

@@ -1,0 +1,19 @@
+// The checks that are made when a group ends.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "engine/block.hpp"
+
+namespace rowcall::detail {
+
+/// Checks the groups that lie wholly in the block, and leaves the parts of the others in `first_groups` and
+/// `last_groups`.
+void add_up_groups(Block& block);
+
+/// A group of `scope` that lay in several blocks, or the whole file, has ended; `opened` is how it began.
+void check_group(const Setup& setup, std::size_t scope, const GroupPart& group, const Context::Parent& opened,
+                 Arena& arena, std::vector<Problem>& problems);
+
+}  // namespace rowcall::detail

@@ -1,0 +1,155 @@
+#include "input/chunker.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <variant>
+
+#include <rowcall/errors.hpp>
+
+#include "input/boundary.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Mark {
+  std::string_view bytes;
+  const char* encoding;
+};
+
+// UTF-32LE's mark starts with UTF-16LE's, so it comes first.
+constexpr std::array marks{Mark{"\xEF\xBB\xBF"sv, "UTF-8"}, Mark{"\xFF\xFE\0\0"sv, "UTF-32LE"},
+                           Mark{"\0\0\xFE\xFF"sv, "UTF-32BE"}, Mark{"\xFF\xFE"sv, "UTF-16LE"},
+                           Mark{"\xFE\xFF"sv, "UTF-16BE"}};
+constexpr std::size_t longest_mark = 4;
+constexpr std::size_t first_window = 512;
+
+}  // namespace
+
+Chunker::Chunker(Source source, const LayoutSpec& spec, const Encoding& stated) : spec_(spec), stated_(stated) {
+  if (const auto* const path = std::get_if<std::filesystem::path>(&source)) {
+    end_ = file_.emplace(*path).size();
+    if (end_ == 0) stream_ = [this](char* buffer, std::size_t count) { return file_->read(buffer, count); };
+  } else if (const auto* const bytes = std::get_if<Bytes>(&source)) {
+    memory_ = bytes->view;
+    end_ = memory_.size();
+  } else if (auto* const stream = std::get_if<Stream>(&source)) {
+    if (!*stream) throw UsageError("the stream is an empty function");
+    stream_ = std::move(*stream);
+  } else {
+    pushed_ = true;
+  }
+  closed_ = !pushed_ && !is_stream();
+}
+
+void Chunker::push(std::string_view bytes) {
+  if (!pushed_ || closed_) throw UsageError("bytes can be pushed only to a pushed source that is still open");
+  memory_ = bytes;
+  end_ += bytes.size();
+}
+
+void Chunker::close() {
+  if (!pushed_) throw UsageError("only a pushed source can be closed");
+  closed_ = true;
+}
+
+std::size_t Chunker::read(char* buffer, std::size_t count) {
+  std::size_t done = 0;
+  if (is_stream()) {
+    while (done < count && !closed_) {
+      const std::size_t got = stream_(buffer + done, count - done);
+      if (got > count - done) throw UsageError("the stream gave more bytes than it was asked for");
+      closed_ = got == 0;
+      done += got;
+    }
+  } else {
+    done = static_cast<std::size_t>(std::min<std::uint64_t>(count, end_ - position_));
+    read_at(position_, buffer, done);
+  }
+  position_ += done;
+  return done;
+}
+
+void Chunker::read_at(std::uint64_t offset, char* buffer, std::size_t count) const {
+  if (file_) return file_->read_at(offset, buffer, count);
+  std::copy_n(memory_.end() - static_cast<std::ptrdiff_t>(end_ - offset), count, buffer);
+}
+
+bool Chunker::settle_encoding() {
+  if (settled_) return true;
+  std::array<char, longest_mark> bytes{};
+  held_.append(bytes.data(), read(bytes.data(), longest_mark - held_.size()));
+  for (const Mark& mark : marks) {
+    if (held_.starts_with(mark.bytes)) {
+      marked_.emplace(mark.encoding);
+      held_.erase(0, mark.bytes.size());
+      break;
+    }
+    if (!closed_ && mark.bytes.starts_with(held_)) return false;
+  }
+  if (encoding().kind() != Encoding::Kind::utf8) decoder_.emplace(encoding());
+  settled_ = true;
+  return true;
+}
+
+template <class Fetch>
+std::optional<std::size_t> Chunker::find_cut(std::uint64_t offset, std::size_t size, bool wary, Fetch fetch) {
+  for (std::size_t wanted = first_window;; wanted *= 8) {
+    const bool whole = wanted >= size;
+    std::size_t from = whole ? 0 : size - wanted;
+    from = std::min(size, from + static_cast<std::size_t>((0 - (offset + from)) % encoding().unit()));
+    const std::string_view raw = fetch(size - from);
+    if (decoder_) decoder_->decode(raw, false, decoded_window_);
+    const std::string_view text = decoder_ ? decoded_window_.view() : raw;
+    if (const auto cut = guess_boundary(spec_, text, wary && !whole)) {
+      return from + (decoder_ ? decoder_->source_size(raw, text.substr(0, *cut)) : *cut);
+    }
+    if (whole) return {};
+  }
+}
+
+void Chunker::claim(Chunk& chunk, std::string_view tail, std::size_t wanted, bool wary) {
+  const std::uint64_t start = position_;
+  chunk.offset = start - held_.size() - tail.size();
+  chunk.bytes.assign(tail);
+  chunk.bytes.append(held_);
+  held_.clear();
+  const std::size_t known = chunk.bytes.size();
+
+  std::optional<std::size_t> cut;
+  if (is_stream()) {
+    chunk.bytes.keep(known + read(chunk.bytes.room_for(wanted), wanted));
+    const std::string_view fresh = chunk.bytes.view().substr(known);
+    finished_ = closed_;
+    if (!finished_)
+      cut = find_cut(start, fresh.size(), wary, [&](std::size_t count) { return fresh.substr(fresh.size() - count); });
+    held_ = fresh.substr(cut.value_or(fresh.size()));
+    chunk.bytes.keep(chunk.bytes.size() - held_.size());
+    chunk.unloaded = 0;
+  } else {
+    const bool takes_all = end_ - start <= wanted;
+    finished_ = takes_all && closed_;
+    if (!takes_all) {
+      cut = find_cut(start, wanted, wary, [&](std::size_t count) {
+        char* const buffer = window_.room_for(count);
+        read_at(start + wanted - count, buffer, count);
+        return std::string_view{buffer, count};
+      });
+    }
+    chunk.unloaded = takes_all ? static_cast<std::size_t>(end_ - start) : cut.value_or(wanted);
+    position_ += chunk.unloaded;
+  }
+  chunk.ending = finished_ ? Ending::file : cut ? Ending::line : Ending::unknown;
+}
+
+void Chunker::load(Chunk& chunk) const {
+  if (chunk.unloaded == 0) return;
+  const std::size_t known = chunk.bytes.size();
+  read_at(chunk.offset + known, chunk.bytes.room_for(chunk.unloaded), chunk.unloaded);
+  chunk.bytes.keep(known + std::exchange(chunk.unloaded, 0));
+  if (file_ && chunk.ending == Ending::file) file_->check_not_grown();
+}
+
+}  // namespace rowcall::detail

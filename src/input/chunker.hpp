@@ -1,0 +1,80 @@
+// Cuts a source into chunks that probably hold whole records.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <rowcall/frame/buffer.hpp>
+#include <rowcall/frame/lines.hpp>
+#include <rowcall/layout_spec.hpp>
+#include <rowcall/reader.hpp>
+
+#include "input/decoder.hpp"
+#include "os/file.hpp"
+
+namespace rowcall::detail {
+
+struct Chunk {
+  PaddedText bytes;
+  std::uint64_t offset = 0;  ///< In the source.
+  Ending ending = Ending::unknown;
+  std::size_t unloaded = 0;  ///< So many more bytes are claimed, for `Chunker::load` to fetch.
+};
+
+/// One thread at a time may use it, except for `load`.
+class Chunker {
+ public:
+  Chunker(Source source, const LayoutSpec& spec, const Encoding& stated);
+
+  /// 0 where it is not known.
+  std::uint64_t size() const { return pushed_ ? 0 : end_; }
+  /// A stream is read by `claim`, and only on the caller's thread.
+  bool is_stream() const { return static_cast<bool>(stream_); }
+  /// Is there anything to claim now?
+  bool has_more() const { return !finished_ && (is_stream() || position_ < end_ || closed_); }
+
+  void push(std::string_view bytes);
+  void close();
+
+  /// Looks for a byte-order mark, before the first claim. False until enough bytes have come.
+  bool settle_encoding();
+  const Encoding& encoding() const { return marked_ ? *marked_ : stated_; }
+
+  /// Makes `chunk` of `tail`, which the chunk before left, and about `wanted` more bytes. With `wary`, a guess
+  /// has been wrong before.
+  void claim(Chunk& chunk, std::string_view tail, std::size_t wanted, bool wary);
+  void load(Chunk& chunk) const;
+
+ private:
+  /// Reads in order: fewer than `count` only at the end of what there is.
+  std::size_t read(char* buffer, std::size_t count);
+  void read_at(std::uint64_t offset, char* buffer, std::size_t count) const;
+  /// Where to cut the `size` bytes from `offset`, whose last ones `fetch(count)` gives.
+  template <class Fetch>
+  std::optional<std::size_t> find_cut(std::uint64_t offset, std::size_t size, bool wary, Fetch fetch);
+
+  const LayoutSpec& spec_;
+  const Encoding& stated_;
+  std::optional<Encoding> marked_;
+  bool settled_ = false;
+
+  std::optional<InputFile> file_;
+  Stream stream_;
+  std::string_view memory_;  // Ends at `end_`.
+  bool pushed_ = false;
+  bool closed_ = true;
+  bool finished_ = false;
+  std::uint64_t position_ = 0;
+  std::uint64_t end_ = 0;
+  std::string held_;  // Read, just before `position_`, but in no chunk yet.
+
+  std::optional<Decoder> decoder_;
+  Buffer<char> window_;
+  PaddedText decoded_window_;
+};
+
+}  // namespace rowcall::detail

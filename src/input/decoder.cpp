@@ -1,0 +1,174 @@
+#include "input/decoder.hpp"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <span>
+
+#include <fmt/format.h>
+
+#include <rowcall/errors.hpp>
+
+#include "value/text.hpp"
+
+namespace rowcall::detail {
+
+class Converter {
+ public:
+  Converter(const std::string& from, const std::string& to) : handle_(::iconv_open(to.c_str(), from.c_str())) {
+    if (reinterpret_cast<std::intptr_t>(handle_) == -1) {
+      throw UsageError(fmt::format("unknown encoding {}; `iconv -l` lists the names", in_quotes(from)));
+    }
+  }
+  Converter(const Converter&) = delete;
+  Converter& operator=(const Converter&) = delete;
+  ~Converter() { ::iconv_close(handle_); }
+
+  /// Moves `in` and `out` past what it converted. Gives why it stopped early, as an `errno`, or 0.
+  int convert(std::string_view& in, std::span<char>& out) {
+    char* from = const_cast<char*>(in.data());  // iconv does not write there.
+    std::size_t left = in.size();
+    const int error = call(&from, &left, out);
+    in = {from, left};
+    return error;
+  }
+
+  /// Writes what was held back, and returns to the first state.
+  void flush(std::span<char>& out) { call(nullptr, nullptr, out); }
+
+ private:
+  int call(char** from, std::size_t* left, std::span<char>& out) {
+    char* to = out.data();
+    std::size_t room = out.size();
+    const int error = ::iconv(handle_, from, left, &to, &room) == SIZE_MAX ? errno : 0;
+    out = {to, room};
+    return error;
+  }
+
+  iconv_t handle_;
+};
+
+namespace {
+
+constexpr char undecodable = '\xFF';
+constexpr std::size_t max_growth = 4;
+
+struct Probe {
+  std::string text;
+  int error;
+  bool held_back;
+};
+
+Probe probe(Converter& converter, std::string_view in) {
+  std::array<char, 32> buffer{};
+  std::span<char> out{buffer};
+  const int error = converter.convert(in, out);
+  const std::size_t room = out.size();
+  converter.flush(out);
+  return {{buffer.data(), out.data()}, error, out.size() != room};
+}
+
+/// Blocks are decoded apart, so a name that would look for a byte-order mark in each is given Windows' order.
+std::string iconv_name(const std::string& name) {
+  std::string plain = to_upper(name);
+  std::erase_if(plain, [](char c) { return c == '-' || c == '_'; });
+  if (plain == "UTF8" || plain == "UTF8SIG") return "UTF-8";
+  if (plain == "UTF16" || plain == "UNICODE") return "UTF-16LE";
+  if (plain == "UTF32") return "UTF-32LE";
+  if (plain == "LATIN1") return "ISO-8859-1";
+  if (name.empty() || name.find_first_of(std::string_view{"/\0", 2}) != std::string::npos) {
+    throw UsageError(fmt::format("expected the plain name of an encoding, found {}", in_quotes(name)));
+  }
+  return name;
+}
+
+/// Decodes until `in` is used or `out` is full.
+void transcode(Converter& converter, std::size_t unit, bool last, std::string_view& in, std::span<char>& out) {
+  while (!in.empty() && !out.empty()) {
+    const int error = converter.convert(in, out);
+    if (error == 0 || error == E2BIG || out.empty() || (error == EINVAL && !last)) break;
+    out.front() = undecodable;
+    out = out.subspan(1);
+    in.remove_prefix(std::min(unit, in.size()));
+  }
+  converter.flush(out);
+}
+
+}  // namespace
+
+Encoding::Encoding(const std::string& name) : name_(iconv_name(name)) {
+  if (name_ == "UTF-8") return;
+  Converter reader(name_, "UTF-8");
+  kind_ = Kind::single_byte;
+  for (std::size_t byte = 0; byte < characters_.size(); ++byte) {
+    const Probe found = probe(reader, std::string(1, static_cast<char>(byte)));
+    const bool alone = found.error == 0 && !found.text.empty() && found.text.size() <= 3;
+    if (!alone && found.error != EILSEQ) kind_ = Kind::multi_byte;
+    characters_[byte] = {{undecodable}, static_cast<std::uint8_t>(alone ? found.text.size() : 1)};
+    if (alone) std::ranges::copy(found.text, characters_[byte].bytes.begin());
+  }
+  if (kind_ == Kind::single_byte) return;
+
+  Converter writer("UTF-8", name_);
+  unit_ = std::max<std::size_t>(1, probe(writer, "\n\n").text.size() - probe(writer, "\n").text.size());
+  if (probe(writer, "日").held_back) {
+    throw UsageError(fmt::format("the encoding {} has shift states, which are not supported", in_quotes(name)));
+  }
+}
+
+bool Encoding::is_double_byte() const {
+  Converter reader(name_, "UTF-8");
+  for (int pair = 0x8000; pair <= 0xFFFF; ++pair) {
+    const std::array bytes{static_cast<char>(pair >> 8), static_cast<char>(pair)};
+    const bool leads = characters_[static_cast<std::size_t>(pair >> 8)].bytes[0] == undecodable;
+    if (leads && probe(reader, {bytes.data(), bytes.size()}).error == EINVAL) return false;
+  }
+  return unit_ == 1;
+}
+
+bool Encoding::has_single_byte_for(std::string_view character) const {
+  return std::ranges::any_of(characters_, [character](const Character& single) {
+    return std::string_view{single.bytes.data(), single.size} == character;
+  });
+}
+
+void check_encoding(const std::string& name) { const Encoding checked(name); }
+
+Decoder::Decoder(const Encoding& encoding) : encoding_(encoding) {
+  if (encoding.kind() == Encoding::Kind::multi_byte) converter_ = std::make_unique<Converter>(encoding.name(), "UTF-8");
+}
+
+Decoder::~Decoder() = default;
+
+void Decoder::decode(std::string_view raw, bool last, PaddedText& text) {
+  text.keep(0);
+  std::span<char> out{text.room_for(max_growth * raw.size()), max_growth * raw.size()};
+  if (converter_) {
+    transcode(*converter_, encoding_.unit(), last, raw, out);
+    return text.keep(static_cast<std::size_t>(out.data() - text.data()));
+  }
+  // iconv filled the table, which is ten times as fast as asking it again.
+  const Encoding::Character* const characters = encoding_.characters_.data();
+  char* to = out.data();
+#pragma GCC unroll 8
+  for (const char byte : raw) {
+    const Encoding::Character& character = characters[static_cast<std::uint8_t>(byte)];
+    const std::size_t size = character.size;
+    std::memcpy(to, &character, sizeof character);
+    to += size;
+  }
+  text.keep(static_cast<std::size_t>(to - text.data()));
+}
+
+std::size_t Decoder::source_size(std::string_view raw, std::string_view text) {
+  if (!converter_) return count_chars(text);
+  std::string_view rest = raw.substr(0, max_growth * text.size());
+  const std::size_t offered = rest.size();
+  std::span<char> out{scratch_.room_for(text.size()), text.size()};
+  transcode(*converter_, encoding_.unit(), true, rest, out);
+  return offered - rest.size();
+}
+
+}  // namespace rowcall::detail

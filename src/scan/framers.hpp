@@ -1,0 +1,23 @@
+// The framers of include/rowcall/frame, on the best vectors that this CPU has.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <rowcall/frame/delimited.hpp>
+#include <rowcall/frame/fixed.hpp>
+#include <rowcall/frame/keyvalue.hpp>
+#include <rowcall/frame/lines.hpp>
+
+namespace rowcall::scan {
+
+void lines(std::string_view text, Ending ending, Frames& frames);
+void delimited(std::string_view text, Ending ending, const Dialect& dialect, DelimitedFrames& frames,
+               std::uint32_t single_lines_until);
+void sets(std::string_view text, Ending ending, const SetSyntax& syntax, SetFrames& frames);
+void character_starts(std::string_view text, CharacterStarts& starts);
+void characters_after(const CharacterStarts& starts, const std::uint32_t* from, const std::uint32_t* line_ends,
+                      std::size_t count, std::uint32_t chars, std::uint32_t* to);
+
+}  // namespace rowcall::scan

@@ -1,0 +1,29 @@
+// Kernels for plainly spelled numbers: an optional minus, digits and at most one point. An empty span is null and
+// zero; any other spelling is left `unreadable`, for the second look. Arrays come from the arena.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <rowcall/column.hpp>
+#include <rowcall/types.hpp>
+
+namespace rowcall::scan {
+
+struct Numbers {
+  const char* text;
+  const Span* spans;
+  std::size_t count;
+  char point;  ///< 0 if there may be none.
+  bool has_sign;
+  State* states;
+};
+
+void read_ints(const Numbers& numbers, std::int64_t* values);
+
+/// `shift` is the column's scale, or 0 if the point is implied.
+void read_decimals(const Numbers& numbers, int shift, Int128* values);
+
+void read_floats(const Numbers& numbers, double* values);
+
+}  // namespace rowcall::scan

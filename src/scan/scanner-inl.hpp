@@ -1,0 +1,156 @@
+// The mask scanner on vectors. Highway includes this once for each target.
+#if defined(ROWCALL_SCAN_SCANNER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ROWCALL_SCAN_SCANNER_INL
+#undef ROWCALL_SCAN_SCANNER_INL
+#else
+#define ROWCALL_SCAN_SCANNER_INL
+#endif
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include <hwy/highway.h>
+
+#include <rowcall/frame/scanner.hpp>
+
+HWY_BEFORE_NAMESPACE();
+namespace rowcall::scan::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Values are short, so they are looked at and moved this much at a time.
+inline constexpr std::uint32_t half_window = 32;
+
+#if HWY_TARGET == HWY_SCALAR
+
+using Scanner = PortableScanner;
+
+inline std::uint32_t half_equal(const char* bytes, char wanted) {
+  std::uint32_t mask = 0;
+  for (std::uint32_t at = 0; at < half_window; ++at) mask |= static_cast<std::uint32_t>(bytes[at] == wanted) << at;
+  return mask;
+}
+
+inline std::uint32_t half_padding(const char* bytes, char third) {
+  return half_equal(bytes, ' ') | half_equal(bytes, '\t') | half_equal(bytes, third);
+}
+
+inline void move_half(const char* from, char* to) { std::memcpy(to, from, half_window); }
+
+#else
+
+using Bytes = hn::CappedTag<std::uint8_t, half_window>;
+
+HWY_INLINE auto splat(int byte) { return hn::Set(Bytes{}, static_cast<std::uint8_t>(byte)); }
+
+template <std::uint32_t Size, class Test>
+HWY_INLINE std::uint64_t mask_of(const char* bytes, Test test) {
+  constexpr std::uint32_t lanes = hn::MaxLanes(Bytes{});
+  std::uint64_t mask = 0;
+  for (std::uint32_t at = 0; at < Size; at += lanes) {
+    std::array<std::uint8_t, 8> stored;
+    hn::StoreMaskBits(Bytes{}, test(hn::LoadU(Bytes{}, reinterpret_cast<const std::uint8_t*>(bytes + at))),
+                      stored.data());
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, stored.data(), lanes / 8);
+    mask |= std::uint64_t{bits} << at;
+  }
+  return mask;
+}
+
+HWY_INLINE std::uint32_t half_equal(const char* bytes, char wanted) {
+  return static_cast<std::uint32_t>(mask_of<half_window>(bytes, [=](auto v) HWY_ATTR { return v == splat(wanted); }));
+}
+
+/// Spaces, tabs and `third`.
+HWY_INLINE std::uint32_t half_padding(const char* bytes, char third) {
+  return static_cast<std::uint32_t>(mask_of<half_window>(
+      bytes, [=](auto v) HWY_ATTR { return hn::Or(hn::Or(v == splat(' '), v == splat('\t')), v == splat(third)); }));
+}
+
+HWY_INLINE void move_half(const char* from, char* to) {
+  for (std::uint32_t at = 0; at < half_window; at += hn::MaxLanes(Bytes{})) {
+    hn::StoreU(hn::LoadU(Bytes{}, reinterpret_cast<const std::uint8_t*>(from + at)), Bytes{},
+               reinterpret_cast<std::uint8_t*>(to + at));
+  }
+}
+
+/// For each byte, the places of its set bits.
+inline constexpr auto bit_places = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> places{};
+  for (std::size_t byte = 0; byte < places.size(); ++byte) {
+    std::size_t count = 0;
+    for (std::uint8_t bit = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1U) != 0) places[byte][count++] = bit;
+    }
+  }
+  return places;
+}();
+
+/// As `PortableScanner`. Its members are not forced inline: the framers that call them have no target of their own
+/// until they are inlined in turn.
+struct Scanner {
+  const char* bytes;
+
+  std::uint64_t equal(char wanted) const {
+    return mask_of<window_bytes>(bytes, [=](auto v) HWY_ATTR { return v == splat(wanted); });
+  }
+  std::uint64_t line_ends() const {
+    return mask_of<window_bytes>(bytes, [](auto v) HWY_ATTR { return hn::Or(v == splat('\n'), v == splat('\r')); });
+  }
+  std::uint64_t invisible() const {
+    return mask_of<window_bytes>(bytes, [](auto v) HWY_ATTR { return hn::Min(v, splat(' ')) == v; });
+  }
+  std::uint64_t non_ascii() const { return signed_below(0); }
+  std::uint64_t continuations() const { return signed_below(-64); }
+
+  static std::uint64_t running_parity(std::uint64_t mask) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+    const hn::Full128<std::uint64_t> d;
+    return hn::GetLane(hn::CLMulLower(hn::Set(d, mask), hn::Set(d, ~std::uint64_t{0})));
+#else
+    return PortableScanner::running_parity(mask);
+#endif
+  }
+
+  /// A table lookup for each byte of the mask: the same time for any number of fields, and no branch.
+  static std::uint32_t* flatten(std::uint64_t mask, std::uint32_t base, std::uint32_t* out) {
+    const hn::CappedTag<std::uint32_t, 8> d;
+    const hn::Rebind<std::uint8_t, decltype(d)> narrow;
+    auto offset = hn::Set(d, base);
+#pragma GCC unroll 8
+    for (unsigned shift = 0; shift < window_bytes; shift += 8) {
+      const auto byte = static_cast<std::uint8_t>(mask >> shift);
+      for (std::size_t at = 0; at < 8; at += hn::MaxLanes(d)) {
+        hn::StoreU(hn::PromoteTo(d, hn::LoadU(narrow, bit_places[byte].data() + at)) + offset, d, out + at);
+      }
+      out += detail::count_bits(byte);
+      offset = offset + hn::Set(d, 8);
+    }
+    return out;
+  }
+
+  static std::uint32_t nth_bit(std::uint64_t mask, std::uint32_t skipped) {
+#if HWY_TARGET == HWY_AVX2 && HWY_ARCH_X86_64
+    return detail::first_bit(_pdep_u64(std::uint64_t{1} << skipped, mask));
+#else
+    return PortableScanner::nth_bit(mask, skipped);
+#endif
+  }
+
+ private:
+  std::uint64_t signed_below(std::int8_t bound) const {
+    return mask_of<window_bytes>(bytes, [=](auto v) HWY_ATTR {
+      const hn::RebindToSigned<Bytes> d;
+      return hn::RebindMask(Bytes{}, hn::BitCast(d, v) < hn::Set(d, bound));
+    });
+  }
+};
+
+#endif
+
+}  // namespace rowcall::scan::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
