@@ -22,14 +22,14 @@ const Layout& shop() {
   return layout;
 }
 
-constexpr std::string_view sales = "O,1,\"caf\xC3\xA9,\nbar\"\r\nI,1.50\nI,\nI,x\nO,2,\n?\nI,-3\nE,4";
+constexpr std::string_view sales = "O,1,\"caf\xC3\xA9,\nbar\"\r\nI,1.50\nI,\nI,x\nO,2,\nI,-3\n?\nE,4";
 const Lines sales_calls{"order 1 caf\xC3\xA9,\nbar",
                         "item 1.50",
                         "item null",
                         "reject 5",
                         "order 2 null",
-                        "reject 7",
                         "item -3.00",
+                        "reject 8",
                         "end 4"};
 
 Layout any_header() {
@@ -129,7 +129,7 @@ TEST_CASE("parser: a lone callback gets its own records and no others") {
     const Report report = Parser(shop(), options).on("order", {"id"}, see_order).parse(sales);
     CHECK(Parser(shop(), options).on_reject(see_reject).parse(sales) == report);
     CHECK(Parser(shop(), options).parse(sales) == report);
-    CHECK(seen == std::vector<std::int64_t>{1, 2, 5, 7});
+    CHECK(seen == std::vector<std::int64_t>{1, 2, 5, 8});
   }
 }
 
