@@ -58,7 +58,7 @@ def prepare(
     options = _native.Options(
         threads or 0,
         None if name is None else os.fsencode(name),
-        {key: _param_text(key, value) for key, value in params.items() if value is not None} if params else {},
+        {key: _param_text(layout, key, value) for key, value in (params or {}).items() if value is not None},
         encoding,
         None if as_of is None else _micros(as_of),
         dict(levels) if levels else {},
@@ -95,15 +95,15 @@ def _read_function(file: Any) -> Callable[[int], bytes]:
 
 def _name_of(file: object) -> str | None:
     name = getattr(file, "name", None)  # A number, if it was opened by descriptor.
-    if not isinstance(name, str | bytes | os.PathLike):
-        return None
-    return os.path.basename(os.fsdecode(name)) or None
+    return os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else None
 
 
-def _param_text(key: str, value: object) -> str:
+def _param_text(layout: Layout, key: str, value: object) -> str:
+    return value if isinstance(value, str) else layout._compiled.spell_param(key, _plain_text(key, value), value)
+
+
+def _plain_text(key: str, value: object) -> str:
     match value:
-        case str():
-            return value
         case bool():
             return "true" if value else "false"
         case int() | float():

@@ -12,6 +12,7 @@
 #include "output/arrow_export.hpp"
 #include "output/messages.hpp"
 #include "output/report_json.hpp"
+#include "params.hpp"
 #include "reads.hpp"
 #include "rows.hpp"
 #include "values.hpp"
@@ -85,6 +86,7 @@ Options make_options(std::size_t threads, std::optional<std::string> name, std::
 void bind_layout(py::module_& module) {
   py::class_<Layout>(module, "Layout")
       .def(py::init(&Layout::from_json))
+      .def("spell_param", &spell_param)
       .def("find_table",
            [](const Layout& layout, std::string_view record) { return detail::find_table(layout.tables(), record); })
       .def("tables", [](const Layout& layout) {

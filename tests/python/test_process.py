@@ -12,7 +12,7 @@ import rowcall
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 PRELUDE = """
-import itertools, os, signal, sys, threading, time, types
+import io, itertools, os, signal, sys, threading, time, types
 import rowcall
 
 layout = rowcall.Layout({"format": "delimited", "records": [{"name": "r", "fields": [
@@ -20,8 +20,11 @@ layout = rowcall.Layout({"format": "delimited", "records": [{"name": "r", "field
 piece = b"123456,some words to keep\\n" * 1000
 
 def source(pieces):
-    left = itertools.repeat(piece, pieces)
-    return types.SimpleNamespace(read=lambda size: next(left, b""))
+    left, file = itertools.repeat(piece, pieces), io.BytesIO()
+    def read(size):
+        nonlocal file
+        return file.read(size) or (file := io.BytesIO(next(left, b""))).read(size)
+    return types.SimpleNamespace(read=read)
 
 def megabytes(key):
     with open("/proc/self/status") as status:

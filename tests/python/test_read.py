@@ -138,6 +138,9 @@ def test_invalid_file_pickles():
         ({"type": "bool"}, False),
         ({"type": "float"}, 1e-7),
         ({"type": "decimal", "scale": 2}, Decimal("1E+3")),
+        ({"type": "decimal", "scale": 3, "decimal_mark": ",", "thousands_mark": "."}, Decimal("1.234")),
+        ({"type": "float", "thousands_mark": "."}, 1.234),
+        ({"type": "date", "format": "%Y-%d-%m"}, dt.date(2024, 3, 4)),
         ({"type": "date"}, dt.date(2024, 3, 4)),
         ({"type": "date", "format": "%d/%m/%Y"}, dt.date(2024, 3, 4)),
         ({"type": "time"}, dt.time(1, 2, 3, 4)),
@@ -147,6 +150,18 @@ def test_invalid_file_pickles():
 )
 def test_params_may_be_python_values(field, value):
     assert value_of(derived("param.p", params=[{"name": "p", **field}]), params={"p": value}) == value
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ({"type": "int", "thousands_mark": "."}, Decimal("1.234")),
+        ({"type": "date", "format": "%y%m%d", "century_start": 1970}, dt.date(1950, 3, 4)),
+    ],
+)
+def test_a_param_is_never_changed_to_fit(field, value):
+    with pytest.raises(ValueError, match="param p: "):
+        value_of(derived("param.p", params=[{"name": "p", **field}]), params={"p": value})
 
 
 def test_none_leaves_a_param_to_its_default():

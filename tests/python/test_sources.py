@@ -19,7 +19,7 @@ def path(tmp_path):
     return tmp_path / "vans.txt"
 
 
-def assert_reads(source, name, events=LARGE_EVENTS, **options):
+def assert_reads(source, name, events=LARGE_EVENTS, /, **options):
     result = rowcall.read(source, PARCELS, **options)
     assert result.report.name == name
     assert result["parcel"].to_pylist() == only("parcel", events)
