@@ -73,8 +73,8 @@ def _generators_digest() -> str:
 
 
 def size_name(size: int) -> str:
-    unit, name = next((unit, name) for unit, name in [(10**9, "GB"), (10**6, "MB"), (10**3, "KB")] if size >= unit)
-    return f"{size / unit:g}{name}"
+    unit, name = (10**9, "GB") if size >= 10**9 else (10**6, "MB") if size >= 10**6 else (10**3, "KB")
+    return f"{size / unit:.4g}{name}"
 
 
 def field(name: str, type: str = "text", **keys: Any) -> Spec:

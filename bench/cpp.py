@@ -19,7 +19,9 @@ def suite(session: Session) -> dict[str, dict]:
     inputs = [f"{case.name}={session.file(case).parent}" for case in session.among(cases.TUNED)]
     options = [f"--benchmark_out={out}", f"--benchmark_repetitions={session.rounds}"]
     options.append("--benchmark_enable_random_interleaving=true")
-    subprocess.run([session.build / "rowcall_bench", *options, *inputs], check=True, stdout=subprocess.DEVNULL)
+    done = subprocess.run([session.build / "rowcall_bench", *options, *inputs], capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"rowcall_bench failed:\n{done.stderr}")
     runs = [run for run in json.loads(out.read_text())["benchmarks"] if run["run_type"] == "iteration"]
     return {"/".join(run["name"].split("/")[:2]): run for run in sorted(runs, key=lambda run: -run["real_time"])}
 

@@ -6,7 +6,6 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import polars as pl
 from polars.testing import assert_frame_equal
@@ -46,15 +45,18 @@ def require_equal(ours: object, theirs: object, what: str) -> None:
         raise SystemExit(f"{what} differs from rowcall's (left): {difference}") from None
 
 
-def read_and_copy(path: Path, threads: int) -> object:
+def read_and_copy(path: str, size: int, threads: int) -> object:
     """The limit: the file's bytes into new memory, with no parsing."""
-    size = path.stat().st_size
-    if size < HUGE_PAGE:
-        return path.read_bytes()
-    memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
-    memory.madvise(mmap.MADV_HUGEPAGE)
-    view, step = memoryview(memory), 2 * HUGE_PAGE
-    with path.open("rb") as file, ThreadPoolExecutor(threads) as pool:
-        copied = pool.map(lambda at: os.preadv(file.fileno(), [view[at : at + step]], at), range(0, size, step))
-        assert sum(copied) == size
-    return memory
+    file = os.open(path, os.O_RDONLY)
+    try:
+        if size < HUGE_PAGE:
+            return os.read(file, size)
+        memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        memory.madvise(mmap.MADV_HUGEPAGE)
+        view, step = memoryview(memory), 2 * HUGE_PAGE
+        with ThreadPoolExecutor(threads) as pool:
+            copied = sum(pool.map(lambda at: os.preadv(file, [view[at : at + step]], at), range(0, size, step)))
+        assert copied == size
+        return memory
+    finally:
+        os.close(file)

@@ -49,8 +49,8 @@ def race(session: Session, case: Case, size: int, goal: float) -> Race:
             require_equal(mine, theirs, f"{case.name}: the table {table} from {name}")
     ours = mine = theirs = None  # Nobody is timed with another's tables in memory.
 
-    jobs = {"rowcall": read, **peers, "limit": partial(read_and_copy, path, THREADS)}
     size = path.stat().st_size
+    jobs = {"rowcall": read, **peers, "limit": partial(read_and_copy, str(path), size, THREADS)}
     rates = {name: size / seconds / 1e6 for name, seconds in best_seconds(jobs, session.rounds).items()}
     return Race(case.name, case.title, size, goal, rates.pop("rowcall"), rates.pop("limit"), rates)
 

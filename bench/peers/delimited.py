@@ -68,11 +68,8 @@ def polars_converters(layout: Spec, path: Path, kind: str, target: Path) -> dict
 
 def arrow(layout: Spec, path: Path) -> Job:
     table = table_of(layout)
-    use_threads = path.stat().st_size > pyarrow.csv.ReadOptions().block_size  # For one block they only cost.
     options = (
-        pyarrow.csv.ReadOptions(
-            skip_rows=int(has_footer(layout)), encoding=layout.get("encoding", "utf8"), use_threads=use_threads
-        ),
+        pyarrow.csv.ReadOptions(skip_rows=int(has_footer(layout)), encoding=layout.get("encoding", "utf8")),
         pyarrow.csv.ParseOptions(
             delimiter=layout["delimiter"],
             quote_char=layout["quote"] or False,
