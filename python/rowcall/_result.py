@@ -17,8 +17,9 @@ class Result(Mapping[str, Table]):
     def __init__(self, layout: Layout, result: _native.Result) -> None:
         self._layout = layout
         self._result = result
+        self._tables: dict[str, Table] = {}
 
-    @property
+    @cached_property
     def rejects(self) -> Table:
         """One row for each rejected record: `line`, `offset`, `record`, `field`, `code`, `message` and `raw`."""
         return Table(self._result.table(len(self)))
@@ -29,10 +30,12 @@ class Result(Mapping[str, Table]):
         return Report(self._result.report())
 
     def __getitem__(self, record: str) -> Table:
-        try:
-            return Table(self._result.table(self._layout._index_of(record)))
-        except ValueError as error:
-            raise KeyError(str(error)) from None
+        if record not in self._tables:
+            try:
+                self._tables[record] = Table(self._result.table(self._layout._index_of(record)))
+            except ValueError as error:
+                raise KeyError(str(error)) from None
+        return self._tables[record]
 
     def __contains__(self, record: object) -> bool:
         return record in self._layout._indexes

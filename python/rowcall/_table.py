@@ -65,7 +65,8 @@ class Table:
 
     def to_arrow(self) -> pyarrow.Table:
         """A pyarrow table over the same memory."""
-        return _optional("pyarrow", "to_arrow").table(self)
+        # Not `pyarrow.table`, which first imports pandas.
+        return _optional("pyarrow", "to_arrow").RecordBatchReader.from_stream(self).read_all()
 
     def to_polars(self) -> polars.DataFrame:
         """A Polars frame. It does not need pyarrow."""
@@ -79,7 +80,7 @@ class Table:
         """
         pd, pa = _optional("pandas", "to_pandas"), _optional("pyarrow", "to_pandas")
         nullable = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
-        return pa.table(self).to_pandas(types_mapper=nullable.get)
+        return self.to_arrow().to_pandas(types_mapper=nullable.get)
 
     def __arrow_c_schema__(self) -> object:
         return self._table.export_schema()

@@ -4,6 +4,7 @@ import datetime as dt
 import decimal
 import gc
 import pickle
+import sys
 from decimal import Decimal
 
 import pytest
@@ -30,6 +31,7 @@ def test_a_result_is_a_mapping_of_tables():
     assert result["parcel"].column_names == ["id", "town", "kilos"]
     assert repr(result) == "<rowcall.Result ok, van: 1 rows, parcel: 9 rows, end: 1 rows, 1 rejects>"
     assert result.get("truck") is None
+    assert result == dict(result)
     with pytest.raises(KeyError, match='did you mean "parcel"'):
         result["parcels"]
 
@@ -57,6 +59,19 @@ def test_to_pylist_leaves_the_collector_as_it_was(switch):
         assert gc.isenabled() == (switch is gc.enable)
     finally:
         gc.enable()
+
+
+def test_no_value_leaks():
+    def blocks_after_a_round():
+        for _ in range(200):
+            rowcall.read(EVERY_TYPE_DATA, layout)["r"].to_pylist()
+            rowcall.parse(EVERY_TYPE_DATA, layout, on={"r": len})
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    layout = rowcall.Layout(EVERY_TYPE)
+    warmed_up = blocks_after_a_round()
+    assert blocks_after_a_round() - warmed_up < 100
 
 
 def test_columns_from_a_header():
