@@ -6,7 +6,7 @@ from bench.reading import Race
 from bench.report import number
 from bench.session import library
 
-WIDTH, LABELS, LONGEST_BAR, BAR, ROW, TOP = 820, 290, 390, 16, 44, 44
+WIDTH, LABELS, LONGEST_BAR, BAR, ROW, TOP = 820, 290, 360, 16, 44, 44
 
 
 def bar(y: int, length: float, colour: str, label: str) -> str:
