@@ -33,7 +33,7 @@ struct Job {
 TextFormat format_of(const Request& request) {
   if (request.to == "jsonl") return TextFormat::jsonl;
   if (request.to == "csv") return request.raw ? TextFormat::raw_csv : TextFormat::csv;
-  throw UsageError(fmt::format("--to: expected csv or jsonl, found {}", detail::quoted(request.to)));
+  throw UsageError(fmt::format("--to: expected csv or jsonl, found {}", detail::in_quotes(request.to)));
 }
 
 /// Percent-encodes whatever could leave the folder, hide the file, or take the rejects' name.

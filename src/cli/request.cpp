@@ -19,11 +19,11 @@ std::map<std::string, std::string> pairs_of(const std::vector<std::string>& text
   for (const std::string& text : texts) {
     const std::size_t mark = text.find('=');
     if (mark == 0 || mark == std::string::npos) {
-      throw UsageError(fmt::format("{}: expected a name, = and a value, found {}", option, detail::quoted(text)));
+      throw UsageError(fmt::format("{}: expected a name, = and a value, found {}", option, detail::in_quotes(text)));
     }
     const std::string name = text.substr(0, mark);
     if (!pairs.emplace(name, text.substr(mark + 1)).second) {
-      throw UsageError(fmt::format("{}: {} is given twice", option, detail::quoted(name)));
+      throw UsageError(fmt::format("{}: {} is given twice", option, detail::in_quotes(name)));
     }
   }
   return pairs;
@@ -33,7 +33,7 @@ Level level_of(std::string_view text) {
   for (const Level level : {Level::error, Level::warn, Level::off}) {
     if (name_of(level) == text) return level;
   }
-  throw UsageError(fmt::format("--level: expected error, warn or off, found {}", detail::quoted(text)));
+  throw UsageError(fmt::format("--level: expected error, warn or off, found {}", detail::in_quotes(text)));
 }
 
 DateTime moment_of(std::string_view text) {
@@ -49,7 +49,7 @@ DateTime moment_of(std::string_view text) {
     return std::get<DateTime>(moment);
   }
   throw UsageError(fmt::format("--as-of: expected a date such as 2027-01-02 or 2027-01-02T03:04:05, found {}",
-                               detail::quoted(text)));
+                               detail::in_quotes(text)));
 }
 
 }  // namespace

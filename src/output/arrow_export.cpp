@@ -158,7 +158,7 @@ void export_schema(const std::shared_ptr<const TableSchema>& schema, ArrowSchema
   texts->names = schema;
   for (const ColumnSchema& column : schema->columns) {
     if (column.name.find('\0') != std::string::npos) {
-      throw Error("the column name " + detail::quoted(column.name) + " holds a NUL, which Arrow cannot carry");
+      throw Error("the column name " + detail::in_quotes(column.name) + " holds a NUL, which Arrow cannot carry");
     }
     texts->formats.push_back(format_of(column.type));
   }

@@ -33,7 +33,7 @@ std::string hint(const Items& items, std::string_view name) {
   if (names.empty()) return "it has none";
   const std::string_view meant = nearest(name, names);
   return meant.empty() ? fmt::format("it has {}", fmt::join(names, ", "))
-                       : fmt::format("did you mean {}?", quoted(meant));
+                       : fmt::format("did you mean {}?", in_quotes(meant));
 }
 
 std::string_view cpp_name_of(Type type) {
@@ -48,13 +48,13 @@ std::string_view cpp_name_of(Type type) {
 std::size_t find_table(std::span<const TableSchema> tables, std::string_view record) {
   const std::size_t place = place_of(tables, record);
   if (place < tables.size()) return place;
-  throw UsageError(fmt::format("the layout has no table {}; {}", quoted(record), hint(tables, record)));
+  throw UsageError(fmt::format("the layout has no table {}; {}", in_quotes(record), hint(tables, record)));
 }
 
 std::size_t find_column(const TableSchema& table, std::string_view name) {
   const std::size_t place = place_of(table.columns, name);
   if (place < table.columns.size()) return place;
-  throw UsageError(fmt::format("{} has no column {}{}; {}", table.name, quoted(name),
+  throw UsageError(fmt::format("{} has no column {}{}; {}", table.name, in_quotes(name),
                                table.from_header ? " in this file's header" : "", hint(table.columns, name)));
 }
 
