@@ -14,7 +14,7 @@ namespace rowcall::reference {
 
 using namespace std::literals;
 
-Document::Document(const LayoutSpec& spec, std::string encoding, std::string_view bytes) : source(bytes) {
+Document::Document(std::string encoding, std::string_view bytes) : source(bytes) {
   std::size_t from = 0;
   for (const auto& [mark, name] :
        {std::pair{"\xEF\xBB\xBF"sv, "utf-8"}, {"\xFF\xFE"sv, "utf-16le"}, {"\xFE\xFF"sv, "utf-16be"}}) {
@@ -25,7 +25,6 @@ Document::Document(const LayoutSpec& spec, std::string encoding, std::string_vie
   decode(encoding, from);
   if (text.ends_with('\x1A')) text.pop_back();
   split_at_line_ends();
-  if (spec.format == Format::fixed && spec.length && lines.size() == 1) split_by_length(spec);
 }
 
 void Document::decode(const std::string& encoding, std::size_t from) {
@@ -67,16 +66,14 @@ void Document::split_at_line_ends() {
   }
 }
 
-void Document::split_by_length(const LayoutSpec& spec) {
-  const std::vector<std::size_t> starts = places(0, lines[0].end, spec.positions);
-  if (starts.size() - 1 <= *spec.length) return;
-  lines.clear();
-  for (std::size_t i = 0; i + 1 < starts.size(); i += *spec.length) {
-    lines.push_back({starts[i], starts[std::min(i + *spec.length, starts.size() - 1)], true});
-  }
+std::size_t Document::line_at(std::size_t place) const {
+  return static_cast<std::size_t>(std::ranges::upper_bound(lines, place, {}, &Line::begin) - lines.begin()) - 1;
 }
 
-bool Document::decodes(std::size_t begin, std::size_t end) const { return detail::is_utf8(between(begin, end)); }
+std::optional<std::size_t> Document::first_undecoded(std::size_t begin, std::size_t end) const {
+  while (begin < end && !undecoded[begin]) ++begin;
+  return begin < end ? std::optional{begin} : std::nullopt;
+}
 
 std::string Document::raw(std::size_t begin, std::size_t end) const {
   std::string shown;
@@ -89,7 +86,7 @@ std::string Document::raw(std::size_t begin, std::size_t end) const {
       shown += fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
     }
   }
-  return detail::printable(shown);
+  return shown;
 }
 
 std::vector<std::size_t> Document::places(std::size_t begin, std::size_t end, Positions positions) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,13 +18,14 @@ struct Line {
 };
 
 struct Document {
-  Document(const LayoutSpec& spec, std::string encoding, std::string_view bytes);
+  Document(std::string encoding, std::string_view bytes);
 
   std::string_view between(std::size_t begin, std::size_t end) const {
     return std::string_view{text}.substr(begin, end - begin);
   }
   std::string_view line(std::size_t index) const { return between(lines[index].begin, lines[index].end); }
-  bool decodes(std::size_t begin, std::size_t end) const;
+  std::size_t line_at(std::size_t place) const;
+  std::optional<std::size_t> first_undecoded(std::size_t begin, std::size_t end) const;
   /// As a reject shows it.
   std::string raw(std::size_t begin, std::size_t end) const;
   /// Where each character or source byte starts, and then `end`.
@@ -38,7 +40,6 @@ struct Document {
  private:
   void decode(const std::string& encoding, std::size_t from);
   void split_at_line_ends();
-  void split_by_length(const LayoutSpec& spec);
 };
 
 bool is_blank(std::string_view text);

@@ -11,6 +11,7 @@
 
 #include "generator/random.hpp"
 #include "value/cells.hpp"
+#include "value/text.hpp"
 
 namespace rowcall::reference {
 namespace {
@@ -23,7 +24,8 @@ void add_row(const Rows& rows, std::size_t row, Outcome& outcome) {
     const ColumnSchema& schema = rows.schema->columns.at(i);
     const bool allowed = !failed(column.states[row]) && (schema.nullable || !column.is_null(row));
     if (!allowed || column.type != schema.type) throw std::logic_error(schema.name + " does not fit its schema");
-    values.push_back(detail::cell_at(column, row).value);
+    const auto* const text = std::get_if<std::string>(&values.emplace_back(detail::cell_at(column, row).value));
+    if (text != nullptr && !detail::is_utf8(*text)) throw std::logic_error(schema.name + " is not UTF-8");
   }
   outcome.records.push_back(describe_row(rows.schema->name, values));
 }

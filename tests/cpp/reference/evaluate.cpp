@@ -18,7 +18,8 @@ std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const 
       return {plan.records[*record.type].fields[input.index].reading.type, record.cells[input.index]};
     case Input::Kind::earlier: {
       const Record* const earlier = file.latest[input.record];
-      const bool usable = earlier != nullptr && earlier->verdict != Verdict::rejected;
+      const bool usable =
+          earlier != nullptr && earlier->verdict != Verdict::rejected && !failed(earlier->cells[input.index].state);
       return {plan.records[input.record].fields[input.index].reading.type,
               usable ? earlier->cells[input.index] : Cell{}};
     }
@@ -26,7 +27,7 @@ std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const 
     case Input::Kind::line_number: return {{Type::integer}, Cell{static_cast<std::int64_t>(record.line())}};
     case Input::Kind::position: return {{}, piece_cell(record, input.index)};
     case Input::Kind::key: return {{}, Cell{record.pairs[0].key}};
-    case Input::Kind::value: return {{}, text_cell(record.pairs[0].value)};
+    case Input::Kind::value: return {{}, text_cell(trimmed(record.pairs[0].value))};
     case Input::Kind::param: return {plan.params[input.index].reading.type, file.params[input.index]};
     case Input::Kind::file_name: return {{}, text_cell(file.outcome.report.name)};
     case Input::Kind::capture:

@@ -1,6 +1,7 @@
 // What the stages of the reference parser share.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -24,11 +25,14 @@ using detail::Formula;
 using detail::Plan;
 using detail::RecordPlan;
 
+/// A place in the document's text, if there is one to point at.
+using Place = std::optional<std::size_t>;
+
 /// One field's text, before it is trimmed.
 struct Piece {
   std::string text{};
   bool quoted = false;
-  std::size_t begin = 0;  ///< Delimited: in the document.
+  Place begin{};
 };
 
 struct Pair {
@@ -40,6 +44,7 @@ struct Pair {
 struct Fault {
   Code code = Code::value;
   std::string field{};
+  Place place{};
 };
 
 enum class Verdict : std::uint8_t { kept, rejected, skipped };
@@ -54,16 +59,24 @@ struct Record {
   std::optional<Fault> fault{};
   bool unread = false;  ///< A row under a header that does not match.
 
-  std::vector<Cell> cells{};            ///< For each field.
-  std::vector<std::string> forgiven{};  ///< Fields that `on_error` made null.
+  std::vector<Cell> cells{};      ///< For each field.
+  std::vector<Fault> forgiven{};  ///< By `on_error`.
   Verdict verdict = Verdict::kept;
   std::vector<Cell> shares{};               ///< For each total: what it adds.
   std::vector<std::vector<Cell>> stated{};  ///< For each group check that it owns.
 
   std::uint64_t line() const { return first + 1; }
-  void fail(Code code, const std::string& field = {}) {
-    if (!fault) fault = Fault{code, field};
+  void fail(Code code, const std::string& field = {}, Place place = {}) {
+    if (!fault) fault = Fault{code, field, place};
   }
+};
+
+struct Heading {
+  std::size_t line = 0;
+  std::string delimiter;
+  std::vector<std::string> names{};  ///< Less any empty ones at the end.
+  std::size_t width = 1;             ///< With those.
+  bool good = false;                 ///< Rows can be read by it.
 };
 
 struct File {
@@ -74,7 +87,7 @@ struct File {
   std::vector<Cell> captures{};  ///< Of the file's name.
 
   std::string delimiter = ",";
-  std::vector<std::string> header{};  ///< Its names.
+  std::optional<Heading> header{};
   std::vector<Record> records{};
   std::vector<const Record*> latest{};  ///< For each type, while records are judged.
   bool stopped = false;                 ///< By `limit`.
@@ -87,6 +100,11 @@ struct File {
     return plan.spec.comment && document.line(line).starts_with(*plan.spec.comment);
   }
   bool is_blank_line(std::size_t line) const;
+  bool is_too_long(std::size_t line) const { return document.line(line).size() > plan.spec.max_record_bytes; }
+  /// How many values a delimited row of this type has.
+  std::size_t width_of(std::size_t type) const {
+    return header && type == plan.header_record ? header->width : plan.records[type].extent;
+  }
   Level level(const std::string& check, Level stated) const {
     return options.levels.contains(check) ? options.levels.at(check) : stated;
   }
@@ -105,18 +123,29 @@ void frame_fixed(File& file);
 void frame_delimited(File& file);
 void frame_sets(File& file);
 
-/// The record that starts at a line of a delimited file; none if it is longer than `max_record_bytes`.
-std::optional<Record> split_row(const File& file, std::size_t line, std::string_view delimiter);
+struct Split {
+  Record row;
+  std::size_t reach = 0;  ///< How many bytes it took to find the row's end.
+};
+
+/// The row that starts at a line of a delimited file.
+Split split_row(const File& file, std::size_t line, bool multiline);
+/// Sets the file's header and delimiter, and notes what is wrong with the header.
+void find_header(File& file);
 /// Which of the header's columns a field is.
 std::optional<std::size_t> column_of(std::span<const std::string> names, const Field& field);
 
 /// Finds the record's type, and reads its fields.
 void read_record(const File& file, Record& record);
+/// Its length, its number of fields, or its repeated keys.
+void check_shape(const File& file, const RecordPlan& plan, Record& record);
 void read_as(const File& file, Record& record, std::size_t type);
 std::optional<std::size_t> recognise(const File& file, const Record& record);
 /// Applies `on_error`, `default` and `required` to a cell that was just read or worked out.
-void settle(const Field& field, Cell& cell, Record& record);
+void settle(const Field& field, Cell& cell, Record& record, Place place = {});
+bool matches_a_pattern(const File& file, std::size_t line);
 bool same_name(std::string_view left, std::string_view right);
+inline bool has(const std::vector<std::size_t>& types, std::size_t type) { return std::ranges::count(types, type) > 0; }
 
 /// A delimited value as text, as `field(N)` gives it.
 Cell piece_cell(const Record& record, std::size_t index);

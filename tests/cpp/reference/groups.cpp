@@ -19,8 +19,6 @@ struct Group {
   bool ended = false;
 };
 
-bool has(const std::vector<std::size_t>& types, std::size_t type) { return std::ranges::count(types, type) > 0; }
-
 std::vector<Group> groups_of(const File& file, std::size_t index) {
   const detail::Scope& scope = file.plan.scopes[index];
   std::vector<Group> groups(index == 0 ? 1 : 0);
@@ -67,21 +65,25 @@ bool is_less(const Value& left, const Value& right) {
       left);
 }
 
-std::int64_t lines_between(const File& file, std::size_t first, std::size_t end) {
+std::int64_t lines_of(const File& file, const Record& record) {
   std::int64_t count = 0;
-  for (std::size_t line = first; line < end; ++line) count += file.is_blank_line(line) ? 0 : 1;
+  for (std::size_t line = record.first; line <= record.last; ++line) {
+    if (file.plan.spec.format != Format::keyvalue || !(file.is_blank_line(line) || file.is_comment(line))) ++count;
+  }
   return count;
 }
 
 Cell total_of(const File& file, std::size_t index, const Group& group) {
   const Total& total = file.plan.totals[index];
   const bool whole_file = total.scope == 0;
-  if (total.kind == Total::Kind::lines && whole_file) return Cell{lines_between(file, 0, file.document.lines.size())};
+  if (total.kind == Total::Kind::lines && whole_file) {
+    return Cell{static_cast<std::int64_t>(file.document.lines.size() - file.outcome.report.lines.blank)};
+  }
   if (total.kind == Total::Kind::lines || total.kind == Total::Kind::count_all) {
     auto count = static_cast<std::int64_t>(whole_file ? file.outcome.report.lines.header : 0);
     for (const Record* const record : group.members) {
       if (file.plan.records[*record->type].other_keys) continue;
-      count += total.kind == Total::Kind::lines ? lines_between(file, record->first, record->last + 1) : 1;
+      count += total.kind == Total::Kind::lines ? lines_of(file, *record) : 1;
     }
     return Cell{count};
   }
@@ -126,7 +128,7 @@ void check_group(File& file, std::size_t scope, const Group& group) {
       found = true;
       if (!holds(file, check, record->stated[index], group)) file.note(level, Code::total, record->line(), owner);
     }
-    if (found || file.plan.structure || has(missing, *check.owner)) continue;
+    if (found || level != Level::error || file.plan.structure || has(missing, *check.owner)) continue;
     missing.push_back(*check.owner);
     file.note(Level::error, Code::structure, scope == 0 ? 0 : group.members[0]->line(), owner);
   }

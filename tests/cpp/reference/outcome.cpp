@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <variant>
 
@@ -28,6 +29,14 @@ void describe_problems(std::vector<Problem> problems, Wording wording, std::vect
   if (wording == Wording::ignored) {
     const auto key = [](const Problem& p) { return std::tuple{p.line - 1, p.code, p.level, p.record, p.field}; };
     std::ranges::sort(problems, {}, key);
+    // Where a list is full, which of its last line's problems it holds depends on their columns.
+    std::map<std::pair<Code, Level>, std::vector<Problem*>> lists;
+    for (Problem& problem : problems) lists[{problem.code, problem.level}].push_back(&problem);
+    for (const auto& [kind, list] : lists) {
+      for (Problem* const problem : list) {
+        if (list.size() == max_problems_per_code && problem->line == list.back()->line) problem->field.clear();
+      }
+    }
   }
   for (const Problem& problem : problems) {
     lines.push_back(fmt::format("problem: {} {} line {} {}.{}", name_of(problem.level), name_of(problem.code),

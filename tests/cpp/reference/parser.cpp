@@ -106,7 +106,7 @@ bool File::is_blank_line(std::size_t line) const {
 void frame_fixed(File& file) {
   LineCounts& counts = file.outcome.report.lines;
   for (std::size_t line = 0; line < file.document.lines.size(); ++line) {
-    if (file.document.line(line).size() > file.plan.spec.max_record_bytes) return file.stop(line);
+    if (file.is_too_long(line)) return file.stop(line);
     if (file.is_blank_line(line) || file.is_comment(line)) {
       ++(file.is_comment(line) ? counts.comment : counts.blank);
     } else {
@@ -117,7 +117,7 @@ void frame_fixed(File& file) {
 
 Outcome parse(const Layout& layout, std::string_view bytes, const Options& options) {
   const Plan& plan = layout.plan();
-  File file{plan, options, Document{plan.spec, options.encoding.value_or(plan.spec.encoding), bytes}};
+  File file{plan, options, Document{options.encoding.value_or(plan.spec.encoding), bytes}};
   Report& report = file.outcome.report;
   file.outcome.tables = plan.tables;
   for (const RecordPlan& record : plan.records) report.records.push_back({record.name});

@@ -8,24 +8,23 @@ namespace {
 
 class Splitter {
  public:
-  Splitter(const File& file, std::size_t line, std::string_view delimiter)
-      : file_(file), spec_(file.plan.spec), text_(file.document.text), delimiter_(delimiter), row_{line, line} {}
+  Splitter(const File& file, std::size_t line, bool multiline)
+      : file_(file), spec_(file.plan.spec), text_(file.document.text), multiline_(multiline), row_{line, line} {}
 
-  std::optional<Record> split() {
-    for (std::size_t at = file_.begin(row_);; at += delimiter_.size()) {
+  Split split() {
+    for (std::size_t at = file_.begin(row_);; at += file_.delimiter.size()) {
       const std::size_t start = after_blanks(at);
-      const bool opens = !row_.fault && start < file_.end(row_) && text_[start] == spec_.quote;
-      const auto closed = opens ? read_quoted(at, start) : std::nullopt;
-      if (opens && !closed) row_.fail(Code::quote);
-      at = closed ? *closed : read_plain(at);
-      if (at == file_.end(row_)) break;
+      const bool opens = start < file_.end(row_) && text_[start] == spec_.quote;
+      const Place end = opens ? read_quoted(at, start) : read_plain(at);
+      if (!end) row_.fail(Code::quote, {}, start);
+      if (!end || end == file_.end(row_)) break;
+      at = *end;
     }
-    if (std::max(furthest_, file_.end(row_)) - file_.begin(row_) > spec_.max_record_bytes) return {};
-    return row_;
+    return {row_, std::max(reach_, file_.end(row_)) - file_.begin(row_)};
   }
 
  private:
-  bool at_delimiter(std::size_t at) const { return text_.substr(at).starts_with(delimiter_); }
+  bool at_delimiter(std::size_t at) const { return text_.substr(at).starts_with(file_.delimiter); }
   bool at_line_end(std::size_t at) const { return at == text_.size() || text_[at] == '\r' || text_[at] == '\n'; }
 
   std::size_t after_blanks(std::size_t at) const {
@@ -41,8 +40,8 @@ class Splitter {
   }
 
   /// Gives the value's end, or nothing if its quote does not close there.
-  std::optional<std::size_t> read_quoted(std::size_t begin, std::size_t quote) {
-    const std::size_t bound = spec_.multiline == false ? file_.end(row_) : text_.size();
+  Place read_quoted(std::size_t begin, std::size_t quote) {
+    const std::size_t bound = multiline_ ? text_.size() : file_.end(row_);
     std::string value;
     std::size_t at = quote + 1;
     for (; at < bound; value += text_[at++]) {
@@ -53,42 +52,54 @@ class Splitter {
         break;
       }
     }
-    furthest_ = at;
+    reach_ = std::min(text_.find_first_of("\r\n", at), text_.size());
     if (at == bound) return {};
     const std::size_t end = after_blanks(at + 1);
     if (!at_line_end(end) && !at_delimiter(end)) return {};
-    std::size_t closing_line = row_.last;
-    while (file_.document.lines[closing_line].end < end) ++closing_line;
-    const bool in_doubt = closing_line != row_.last && !spec_.multiline;
-    if (in_doubt && is_row_by_itself(row_.last) && is_row_by_itself(closing_line)) return {};
+    const std::size_t closing_line = file_.document.line_at(at);
+    if (closing_line != row_.last && !spec_.multiline && are_stray(quote, end)) return {};
     row_.last = closing_line;
     row_.pieces.push_back({value, true, begin});
     return end;
   }
 
-  bool is_row_by_itself(std::size_t line) const {
-    std::string_view text = file_.document.line(line);
-    std::size_t width = 1;
-    for (std::size_t at = 0; (at = text.find(delimiter_, at)) != text.npos; at += delimiter_.size()) ++width;
-    if (width < 2) return false;
-    if (width == file_.header.size()) return true;
-    return std::ranges::any_of(file_.plan.records, [&](const RecordPlan& plan) {
-      return !plan.pattern && plan.header == Header::none && plan.extent == width;
-    });
+  /// Would the first and last lines of this value each be a row, if its two quotes were text?
+  bool are_stray(std::size_t quote, std::size_t end) const {
+    const Line& closing = file_.document.lines[file_.document.line_at(end - 1)];
+    return is_row_width(row_.pieces.size() + 1 + delimiters(quote, file_.end(row_), false)) &&
+           is_row_width(1 + delimiters(closing.begin, end, false) + delimiters(end, closing.end, true));
+  }
+
+  std::size_t delimiters(std::size_t begin, std::size_t end, bool heed_quotes) const {
+    std::size_t count = 0;
+    bool quoted = false;
+    for (std::size_t at = begin; at < end; ++at) {
+      if (heed_quotes && text_[at] == spec_.quote) quoted = !quoted;
+      if (quoted || !at_delimiter(at)) continue;
+      ++count;
+      at += file_.delimiter.size() - 1;
+    }
+    return count;
+  }
+
+  bool is_row_width(std::size_t width) const {
+    for (std::size_t type = 0; width >= 2 && type < file_.plan.records.size(); ++type) {
+      const RecordPlan& plan = file_.plan.records[type];
+      if (!plan.pattern && plan.table && file_.width_of(type) == width) return true;
+    }
+    return false;
   }
 
   const File& file_;
   const LayoutSpec& spec_;
   std::string_view text_;
-  std::string_view delimiter_;
+  bool multiline_;
   Record row_;
-  std::size_t furthest_ = 0;  // How far the search for a closing quote went.
+  std::size_t reach_ = 0;  // The end of the line where the last search for a closing quote stopped.
 };
 
 }  // namespace
 
-std::optional<Record> split_row(const File& file, std::size_t line, std::string_view delimiter) {
-  return Splitter{file, line, delimiter}.split();
-}
+Split split_row(const File& file, std::size_t line, bool multiline) { return Splitter{file, line, multiline}.split(); }
 
 }  // namespace rowcall::reference

@@ -29,25 +29,42 @@ std::optional<std::vector<Piece>> captures_of(const File& file, const Record& re
     text.remove_suffix(file.delimiter.size());
   }
   std::vector<Span> found(pattern.captures().size());
+  const std::string_view bare = trimmed(text);
+  const auto quote = file.plan.spec.format == Format::delimited ? file.plan.spec.quote : std::nullopt;
+  if (quote && bare.starts_with(*quote) && bare.find(*quote, 1) == bare.size() - 1 &&
+      pattern.match(bare.substr(1, bare.size() - 2), found)) {
+    text = bare.substr(1, bare.size() - 2);
+  }
   if (!pattern.match(text, found)) return {};
   std::vector<Piece> pieces;
-  for (const Span span : found) pieces.push_back({std::string{span.in(text.data())}});
+  for (const Span span : found) {
+    const auto begin = static_cast<std::size_t>(text.data() - file.document.text.data()) + span.begin;
+    pieces.push_back({std::string{span.in(text.data())}, false, begin});
+  }
   return pieces;
 }
 
 Piece delimited_piece(const File& file, const Record& record, std::size_t type, const Field& field) {
-  const auto place = is_header_record(file, type) ? column_of(file.header, field) : field.start;
-  if (!place || *place >= record.pieces.size()) return {};
-  const Piece& piece = record.pieces[*place];
-  if (field.width != rest_of_line) return piece;
-  return {std::string{file.document.between(piece.begin, file.end(record))}};
+  const bool named = is_header_record(file, type) && file.header && file.header->good;
+  const auto column = named ? column_of(file.header->names, field) : field.start;
+  if (!column || *column >= record.pieces.size()) return {{}, false, file.end(record)};
+  const Piece& piece = record.pieces[*column];
+  if (field.width != rest_of_line || *column + 1 == record.pieces.size()) return piece;
+  const std::string_view rest = file.document.between(*piece.begin, file.end(record));
+  // Where the delimiter is a blank, the rest may be one quoted value with padding.
+  const auto is_filled = [](const Piece& other) { return other.quoted || !is_blank(other.text); };
+  const std::span others = std::span{record.pieces}.subspan(*column);
+  if (is_blank(file.delimiter) && std::ranges::count_if(others, is_filled) == 1) {
+    if (const Piece& only = *std::ranges::find_if(others, is_filled); only.quoted) return only;
+  }
+  return {std::string{rest}, false, piece.begin};
 }
 
-Piece keyed_piece(const Record& record, const Field& field) {
+Piece keyed_piece(const File& file, const Record& record, const Field& field) {
   Piece piece;
   for (const Pair& pair : record.pairs) {
     if (!same_name(pair.key, field.label)) continue;
-    piece.text = pair.value;
+    piece = {pair.value, false, file.document.lines[pair.line].begin};
     if (field.duplicates != Duplicates::last) break;
   }
   return piece;
@@ -65,7 +82,7 @@ std::vector<Piece> pieces_of(const File& file, const Record& record, std::size_t
   } else {
     const bool keyed = file.plan.spec.format == Format::keyvalue;
     for (const Field& field : plan.fields) {
-      pieces.push_back(keyed ? keyed_piece(record, field) : delimited_piece(file, record, type, field));
+      pieces.push_back(keyed ? keyed_piece(file, record, field) : delimited_piece(file, record, type, field));
     }
   }
   pieces.resize(plan.fields.size());
@@ -77,15 +94,18 @@ std::string_view less_padding(std::string_view text) {
 }
 
 Cell read_cell(const File& file, const Field& field, const Piece& piece) {
-  const Trim trim = !is_text(field) ? Trim::both : piece.quoted ? field.quoted_trim : field.trim;
-  std::string_view text = piece.text;
-  if (file.plan.spec.format == Format::fixed && (trim == Trim::right || trim == Trim::both)) text = less_padding(text);
-  text = is_text(field) ? trimmed(text, trim) : stripped(text);
-  if (is_blank(text) && !(piece.quoted && is_text(field))) return {};
-  if (std::ranges::count(field.nulls, text) > 0) return {};
-  if (!detail::is_utf8(text)) return Cell{State::unreadable};
-  if (is_text(field)) return Cell{std::string{text}};
-  const Value value = detail::read_value(field.reading, text);
+  const std::string_view unpadded = file.plan.spec.format == Format::fixed ? less_padding(piece.text) : piece.text;
+  const bool quoted_text = piece.quoted && is_text(field);
+  const std::string_view bare =
+      !is_text(field) ? stripped(unpadded) : trimmed(unpadded, quoted_text ? field.quoted_trim : Trim::both);
+  if (std::ranges::count(field.nulls, bare) > 0) return {};
+  if (quoted_text) return Cell{std::string{bare}};
+  if (is_text(field)) {
+    const bool keeps_right = field.trim == Trim::left || field.trim == Trim::none;
+    return bare.empty() ? Cell{} : Cell{std::string{trimmed(keeps_right ? piece.text : unpadded, field.trim)}};
+  }
+  if (bare.empty()) return {};
+  const Value value = detail::read_value(field.reading, bare);
   return value.index() == 0 ? Cell{State::unreadable} : Cell{value};
 }
 
@@ -96,7 +116,7 @@ void read_cells(const File& file, Record& record) {
   for (std::size_t i = 0; i < fields.size(); ++i) {
     if (!is_read(fields[i])) continue;
     record.cells[i] = read_cell(file, fields[i], pieces[i]);
-    settle(fields[i], record.cells[i], record);
+    settle(fields[i], record.cells[i], record, pieces[i].begin);
   }
 }
 
@@ -107,7 +127,7 @@ bool holds_a_key(const RecordPlan& plan, const Record& record) {
 }
 
 bool only_filler_between(const File& file, std::size_t from, std::size_t to) {
-  while (from < to && (file.is_blank_line(from) || file.is_comment(from))) ++from;
+  while (from < to && (file.is_blank_line(from) || file.is_comment(from)) && !file.is_too_long(from)) ++from;
   return from == to;
 }
 
@@ -136,52 +156,50 @@ bool takes(const File& file, std::size_t type, Record record) {
 void check_fixed_shape(const File& file, const RecordPlan& plan, Record& record) {
   const auto places = places_of(file, record, file.plan.spec.positions);
   const std::size_t size = places.size() - 1;
+  const bool overruns = !less_padding(cut(file, places, plan.length.value_or(plan.extent), rest_of_line)).empty();
+  if (overruns || (plan.length && !plan.ragged && size != *plan.length)) record.fail(Code::length);
+  for (const Field& field : plan.fields) {
+    if (field.formula || field.name.empty() || is_text(field) || field.width == rest_of_line || plan.ragged) continue;
+    const bool cut_short = size < field.start + field.width;
+    if (cut_short && !is_blank(cut(file, places, field.start, field.width))) record.fail(Code::length, field.name);
+  }
   for (const Field& field : plan.fields) {
     if (field.formula || field.name.empty()) continue;
     if (!detail::is_utf8(cut(file, places, field.start, field.width))) record.fail(Code::encoding, field.name);
   }
-  if (plan.length && !plan.ragged) {
-    if (size != *plan.length) record.fail(Code::length);
-    return;
-  }
-  if (!less_padding(cut(file, places, plan.length.value_or(plan.extent), rest_of_line)).empty()) {
-    record.fail(Code::length);
-  }
-  for (const Field& field : plan.fields) {
-    const Type kind = field.reading.type.kind;
-    if (field.formula || field.name.empty() || kind == Type::text || field.width == rest_of_line) continue;
-    const bool cut_short = size < field.start + field.width;
-    if (cut_short && !is_blank(cut(file, places, field.start, field.width))) record.fail(Code::length, field.name);
-  }
 }
 
 void check_delimited_shape(const File& file, const RecordPlan& plan, Record& record) {
-  const std::size_t width = is_header_record(file, *record.type) ? file.header.size() : plan.extent;
-  const bool endless = std::ranges::count(plan.fields, rest_of_line, &Field::width) > 0;
-  if (record.pieces.size() < width && !plan.ragged) record.fail(Code::field_count);
-  for (std::size_t i = width; i < record.pieces.size() && !endless; ++i) {
-    if (!plan.ragged || !is_blank(record.pieces[i].text)) record.fail(Code::field_count);
+  const std::size_t width = file.width_of(*record.type);
+  const std::size_t named = is_header_record(file, *record.type) ? file.header->names.size() : width;
+  if (record.pieces.size() >= width && std::ranges::count(plan.fields, rest_of_line, &Field::width) > 0) return;
+  for (std::size_t i = named; i < record.pieces.size(); ++i) {
+    const Piece& extra = record.pieces[i];
+    if (extra.quoted ? !extra.text.empty() : !is_blank(extra.text)) record.fail(Code::field_count, {}, extra.begin);
   }
+  if (record.pieces.size() != width && !plan.ragged) record.fail(Code::field_count, {}, file.end(record));
 }
 
-void check_keys(const RecordPlan& plan, Record& record) {
-  for (const Field& field : plan.fields) {
-    if (field.formula || field.duplicates != Duplicates::reject) continue;
-    const auto is_its_key = [&](const Pair& pair) { return same_name(pair.key, field.label); };
-    if (std::ranges::count_if(record.pairs, is_its_key) > 1) record.fail(Code::duplicate_key, field.name);
-  }
-}
-
-void check_shape(const File& file, const RecordPlan& plan, Record& record) {
-  if (plan.pattern) return;
-  switch (file.plan.spec.format) {
-    case Format::fixed: return check_fixed_shape(file, plan, record);
-    case Format::delimited: return check_delimited_shape(file, plan, record);
-    case Format::keyvalue: return check_keys(plan, record);
+void check_keys(const File& file, const RecordPlan& plan, Record& record) {
+  for (auto pair = record.pairs.begin(); pair != record.pairs.end(); ++pair) {
+    const auto same_key = [&](const Pair& other) { return same_name(other.key, pair->key); };
+    for (const Field& field : plan.fields) {
+      if (field.formula || field.duplicates != Duplicates::reject || !same_name(field.label, pair->key)) continue;
+      if (std::none_of(record.pairs.begin(), pair, same_key)) continue;
+      record.fail(Code::duplicate_key, field.name, file.document.lines[pair->line].begin);
+    }
   }
 }
 
 }  // namespace
+
+void check_shape(const File& file, const RecordPlan& plan, Record& record) {
+  switch (file.plan.spec.format) {
+    case Format::fixed: return check_fixed_shape(file, plan, record);
+    case Format::delimited: return check_delimited_shape(file, plan, record);
+    case Format::keyvalue: return check_keys(file, plan, record);
+  }
+}
 
 bool same_name(std::string_view left, std::string_view right) {
   return detail::to_lower(left) == detail::to_lower(right);
@@ -196,35 +214,42 @@ std::optional<std::size_t> recognise(const File& file, const Record& record) {
   return {};
 }
 
-void settle(const Field& field, Cell& cell, Record& record) {
+bool matches_a_pattern(const File& file, std::size_t line) {
+  return std::ranges::any_of(file.plan.records, [&](const RecordPlan& plan) {
+    return plan.pattern && captures_of(file, {line, line}, *plan.pattern);
+  });
+}
+
+void settle(const Field& field, Cell& cell, Record& record, Place place) {
   if (failed(cell.state) && field.on_error == OnError::null) {
     cell = {};
-    record.forgiven.push_back(field.name);
+    record.forgiven.push_back({Code::value, field.name, place});
   }
-  if (failed(cell.state)) record.fail(Code::value, field.name);
+  if (failed(cell.state)) record.fail(Code::value, field.name, place);
   if (cell.state == State::null) cell = Cell{field.fallback};
-  if (cell.state == State::null && field.required) record.fail(Code::required, field.name);
+  if (cell.state == State::null && field.required) record.fail(Code::required, field.name, place);
 }
 
 void read_as(const File& file, Record& record, std::size_t type) {
   const RecordPlan& plan = file.plan.records[type];
   record.type = type;
+  record.unread = is_header_record(file, type) && !(file.header && file.header->good);
   if (plan.pattern) record.fault.reset();
-  check_shape(file, plan, record);
-  const bool misshapen = record.fault.has_value();
-  const bool decodes = file.document.decodes(file.begin(record), file.end(record));
-  if (!decodes) record.fault = Fault{Code::encoding};
+  if (!plan.pattern && plan.table && !record.unread) check_shape(file, plan, record);
+  const Place undecoded = file.document.first_undecoded(file.begin(record), file.end(record));
+  const bool misshapen = record.fault || record.unread || (undecoded && file.plan.spec.format == Format::fixed);
+  if (undecoded) record.fault = Fault{Code::encoding, {}, undecoded};
   read_cells(file, record);
   for (std::size_t i = 0; i < plan.fields.size(); ++i) {
-    const bool garbled = !decodes && (file.plan.spec.format == Format::fixed || is_text(plan.fields[i]));
-    if (misshapen || garbled) record.cells[i] = Cell{State::unreadable};
+    if (misshapen || (undecoded && is_text(plan.fields[i]))) record.cells[i] = Cell{State::unreadable};
   }
-  if (misshapen || !decodes) record.forgiven.clear();
+  if (misshapen) record.forgiven.clear();
 }
 
 void read_record(const File& file, Record& record) {
   if (const auto type = recognise(file, record)) return read_as(file, record, *type);
-  if (!file.document.decodes(file.begin(record), file.end(record))) record.fault = Fault{Code::encoding};
+  const Place undecoded = file.document.first_undecoded(file.begin(record), file.end(record));
+  if (undecoded) record.fault = Fault{Code::encoding, {}, undecoded};
   record.fail(Code::unknown_record);
 }
 

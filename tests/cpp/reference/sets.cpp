@@ -8,18 +8,19 @@ namespace {
 
 void add_other_keys(File& file, const Record& set) {
   const std::vector<RecordPlan>& plans = file.plan.records;
-  const auto other = std::ranges::find_if(plans, [&](const RecordPlan& plan) {
-    return plan.other_keys && std::ranges::count(plan.parents, *set.type) > 0;
-  });
+  const auto other = std::ranges::find_if(
+      plans, [&](const RecordPlan& plan) { return plan.other_keys && has(plan.parents, *set.type); });
   for (const Pair& pair : set.pairs) {
     const auto claims = [&](const Field& field) { return !field.formula && same_name(field.label, pair.key); };
     if (std::ranges::any_of(plans[*set.type].fields, claims)) continue;
     if (other == plans.end()) {
-      ++file.outcome.report.lines.unclaimed_key;
+      if (plans[*set.type].table) ++file.outcome.report.lines.unclaimed_key;
       continue;
     }
     Record record{pair.line, pair.line, {}, {pair}, static_cast<std::size_t>(other - plans.begin())};
     record.cells.resize(other->fields.size());
+    const Place undecoded = file.document.first_undecoded(file.begin(record), file.end(record));
+    if (undecoded && !plans[*set.type].table) record.fail(Code::encoding, {}, undecoded);
     file.records.push_back(record);
   }
 }
@@ -37,9 +38,9 @@ void add_line(const File& file, Record& set, std::size_t line) {
   const std::string_view text = file.document.line(line);
   const std::size_t at = text.find(separator);
   set.last = line;
-  if (at == text.npos) return set.fail(Code::syntax);
+  if (at == text.npos) return set.fail(Code::syntax, {}, file.document.lines[line].begin);
   set.pairs.push_back(
-      {std::string{trimmed(text.substr(0, at))}, std::string{trimmed(text.substr(at + separator.size()))}, line});
+      {std::string{trimmed(text.substr(0, at))}, std::string{text.substr(at + separator.size())}, line});
 }
 
 }  // namespace
@@ -49,8 +50,13 @@ void frame_sets(File& file) {
   LineCounts& counts = file.outcome.report.lines;
   std::optional<Record> set;
   std::size_t blanks_in_a_row = 0;
+  LineCounts above_set;
+  const auto stop_at = [&](std::size_t line) {
+    if (set) counts = above_set;
+    file.stop(line);
+  };
   for (std::size_t line = 0; line < file.document.lines.size(); ++line) {
-    if (file.document.line(line).size() > spec.max_record_bytes) return file.stop(set ? set->first : line);
+    if (file.is_too_long(line)) return stop_at(set ? set->first : line);
     if (file.is_comment(line)) {
       ++counts.comment;
       continue;
@@ -61,14 +67,18 @@ void frame_sets(File& file) {
       continue;
     }
     blanks_in_a_row = 0;
-    if (std::optional<Record> alone = Record{line, line}; recognise(file, *alone)) {
+    if (matches_a_pattern(file, line)) {
+      std::optional<Record> alone = Record{line, line};
       end_set(file, set);
       end_set(file, alone);
       continue;
     }
-    if (!set) set = Record{line, line};
+    if (!set) {
+      set = Record{line, line};
+      above_set = counts;
+    }
     add_line(file, *set, line);
-    if (file.text(*set).size() > spec.max_record_bytes) return file.stop(set->first);
+    if (file.text(*set).size() > spec.max_record_bytes) return stop_at(set->first);
   }
   end_set(file, set);
 }

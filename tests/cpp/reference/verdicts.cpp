@@ -6,15 +6,9 @@
 namespace rowcall::reference {
 namespace {
 
-bool descends_from(const Plan& plan, std::size_t type, std::size_t ancestor) {
-  return std::ranges::any_of(plan.records[type].parents, [&](std::size_t parent) {
-    return parent == ancestor || descends_from(plan, parent, ancestor);
-  });
-}
-
 class Judge {
  public:
-  explicit Judge(File& file) : file_(file), plan_(file.plan), open_(plan_.records.size()) {
+  explicit Judge(File& file) : file_(file), plan_(file.plan), open_(plan_.scopes.size()) {
     file_.latest.resize(plan_.records.size());
   }
 
@@ -25,42 +19,40 @@ class Judge {
       return reject(record, {});
     }
     const RecordPlan& plan = plan_.records[*record.type];
-    const Record* const parent = parent_of(plan);
+    const Record* const parent = plan.parent_scope ? open_[*plan.parent_scope] : nullptr;
     record.verdict = verdict_on(record, plan, parent);
     work_out_shares(record);
     deliver(record, plan, parent);
-    for (std::size_t type = 0; type < open_.size(); ++type) {
-      if (descends_from(plan_, type, *record.type)) open_[type] = nullptr;
+    for (std::size_t scope = 0; scope < open_.size(); ++scope) {
+      if (has(plan_.scopes[scope].closers, *record.type)) open_[scope] = nullptr;
+      if (has(plan_.scopes[scope].openers, *record.type)) open_[scope] = &record;
     }
-    open_[*record.type] = file_.latest[*record.type] = &record;
+    file_.latest[*record.type] = &record;
   }
 
  private:
-  /// The latest record of any of its parent types, if that one's group is still open.
-  const Record* parent_of(const RecordPlan& plan) const {
-    const Record* latest = nullptr;
-    for (const std::size_t type : plan.parents) latest = std::max(latest, file_.latest[type], std::less{});
-    return latest != nullptr ? open_[*latest->type] : nullptr;
-  }
-
   Verdict verdict_on(Record& record, const RecordPlan& plan, const Record* parent) {
-    if (record.unread) std::ranges::fill(record.cells, Cell{State::unreadable});
-    const bool orphaned = !plan.parents.empty() && (parent == nullptr || parent->verdict == Verdict::rejected);
-    if (orphaned) record.fail(Code::orphan);
     const Record derived = derive(record, plan);
     record.cells = derived.cells;
-    if (!plan.table || record.unread || (plan.other_keys && orphaned)) return Verdict::skipped;
-    warn_of(record, plan);
+    const bool orphaned = !plan.parents.empty() && (parent == nullptr || parent->verdict == Verdict::rejected);
+    const bool follows_parent =
+        (parent != nullptr && parent->verdict == Verdict::skipped) || (plan.other_keys && orphaned);
+    if (record.unread || !plan.table) return record.unread || follows_parent ? Verdict::skipped : Verdict::kept;
+    for (const Fault& fault : record.forgiven) note(Level::warn, record, fault);
     if (record.fault) return Verdict::rejected;
-    if (parent != nullptr && parent->verdict == Verdict::skipped && plan_.records[*parent->type].table) {
-      return Verdict::skipped;
+    warn_of(derived, detail::Phase::local);
+    if (follows_parent) return Verdict::skipped;
+    if (orphaned) {
+      record.fail(Code::orphan);
+      return Verdict::rejected;
     }
+    warn_of(derived, detail::Phase::linked);
     if (plan.where) {
       const Cell wanted = evaluate(file_, *plan.where, record);
       if (failed(wanted.state)) record.fail(Code::value);
       if (!is_true(wanted)) return record.fault ? Verdict::rejected : Verdict::skipped;
     }
-    warn_of(derived, plan);
+
     record.fault = derived.fault;
     for (const detail::RowCheck& check : plan.checks) {
       const Level level = file_.level(check.name, check.level);
@@ -68,7 +60,7 @@ class Judge {
       const Cell result = evaluate(file_, check.rule, record);
       if (is_true(result) || result.state == State::null) continue;
       if (level == Level::error) record.fail(Code::check);
-      if (level == Level::warn) file_.note(level, Code::check, record.line(), plan.name);
+      if (level == Level::warn) note(level, record, {Code::check});
     }
     return record.fault ? Verdict::rejected : Verdict::kept;
   }
@@ -83,14 +75,23 @@ class Judge {
     record.fault.reset();
     record.forgiven.clear();
     for (std::size_t i = 0; i < plan.fields.size(); ++i) {
-      if (plan.fields[i].formula) settle(plan.fields[i], unsettled[i], record);
+      // A deferred field fails only with a field that it reads, and that one is blamed.
+      const Field& field = plan.fields[i];
+      if (field.formula && field.phase != detail::Phase::deferred) settle(field, unsettled[i], record);
     }
     return record;
   }
 
-  void warn_of(const Record& record, const RecordPlan& plan) {
-    for (const std::string& field : record.forgiven)
-      file_.note(Level::warn, Code::value, record.line(), plan.name, field);
+  void note(Level level, const Record& record, const Fault& fault) {
+    const std::uint64_t line = fault.place ? file_.document.line_at(*fault.place) + 1 : record.line();
+    file_.note(level, fault.code, line, record.type ? plan_.records[*record.type].name : "", fault.field);
+  }
+
+  void warn_of(const Record& derived, detail::Phase phase) {
+    for (const Fault& fault : derived.forgiven) {
+      const auto field = std::ranges::find(plan_.records[*derived.type].fields, fault.field, &Field::name);
+      if (field->phase == phase) note(Level::warn, derived, fault);
+    }
   }
 
   void work_out_shares(Record& record) const {
@@ -111,7 +112,7 @@ class Judge {
   void deliver(const Record& record, const RecordPlan& plan, const Record* parent) {
     RecordCounts& counts = file_.outcome.report.records[*record.type];
     ++counts.read;
-    switch (record.verdict) {
+    switch (plan.table ? record.verdict : Verdict::skipped) {
       case Verdict::kept: ++counts.kept; return keep(record, plan, parent);
       case Verdict::rejected: ++counts.rejected; return reject(record, plan.name);
       case Verdict::skipped: ++counts.skipped; return;
@@ -120,7 +121,7 @@ class Judge {
 
   void keep(const Record& record, const RecordPlan& plan, const Record* parent) {
     std::vector<Value> values;
-    for (std::size_t i = 0; plan_.tables[*plan.table].from_header && i < file_.header.size(); ++i) {
+    for (std::size_t i = 0; plan_.tables[*plan.table].from_header && i < file_.header->names.size(); ++i) {
       values.push_back(piece_cell(record, i).value);
     }
     for (std::size_t i = 0; i < plan.fields.size(); ++i) {
@@ -132,18 +133,18 @@ class Judge {
   }
 
   void reject(const Record& record, const std::string& name) {
-    const auto& [code, field] = *record.fault;
+    const auto& [code, field, place] = *record.fault;
     const std::size_t begin = file_.begin(record);
     const std::string raw = file_.document.raw(begin, file_.end(record));
     file_.outcome.records.push_back(
         describe_reject({record.line(), file_.document.offsets[begin], name, field, code, {}, raw}));
-    file_.note(Level::error, code, record.line(), name, field);
+    note(Level::error, record, *record.fault);
     ++file_.outcome.report.rejected;
   }
 
   File& file_;
   const Plan& plan_;
-  std::vector<const Record*> open_;  // For each type: the record that children may still join.
+  std::vector<const Record*> open_;  // For each scope: the parent that children may still join.
 };
 
 }  // namespace

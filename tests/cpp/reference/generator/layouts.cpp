@@ -54,9 +54,10 @@ class Writer {
       return random_.pick<Term>({{"file.name"}, {"file.day", Type::date}, {"file.part", Type::integer}});
     }
     if (random_.percent(12)) {
+      const bool has_places = model_.format == Format::delimited && model_.records[type].pattern_start.empty();
       return random_.pick<Term>({{"line_number", Type::integer},
                                  {"line_number", Type::integer},
-                                 {model_.format == Format::delimited ? "field(2)" : "line"},
+                                 {has_places ? "field(2)" : "line"},
                                  {"line"},
                                  {"today()", Type::date},
                                  {"now()", Type::datetime}});
@@ -106,6 +107,7 @@ class Writer {
   Keys check(const std::string& rule) {
     Keys keys;
     keys.set("rule", rule);
+    if (random_.percent(15)) keys.set("name", "picked");
     keys.set("level", random_.text({"error", "warn", "warn", "warn", "off"}));
     return keys;
   }
@@ -138,7 +140,7 @@ class Writer {
     return keys;
   }
 
-  std::vector<Keys> fields_of(std::size_t type, bool ignored) {
+  std::vector<Keys> fields_of(std::size_t type) {
     const RecordModel& record = model_.records[type];
     std::vector<Keys> fields;
     std::size_t start = 1;
@@ -146,7 +148,7 @@ class Writer {
       if (record.pattern_start.empty()) fields.push_back(field_keys(field, start));
     }
     if (record.other_keys) fields = {derived_keys(type, "k", {"key"}), derived_keys(type, "v", {"value"})};
-    for (int i = 0; !ignored && sometimes(45); ++i) {
+    for (int i = 0; sometimes(45); ++i) {
       const auto place = static_cast<std::ptrdiff_t>(random_.percent(70) ? fields.size() : 0);
       fields.insert(fields.begin() + place, derived_keys(type, fmt::format("d{}", i), derivation(term(type))));
     }
@@ -181,7 +183,7 @@ class Writer {
       keys.set_json("ragged", model_.ragged ? "false" : "true");
     }
     const bool ignored = model_.records.size() > 1 && !record.counted && !record.other_keys && random_.percent(8);
-    if (const auto fields = fields_of(type, ignored); !fields.empty()) keys.set("fields", fields);
+    if (const auto fields = fields_of(type); !fields.empty()) keys.set("fields", fields);
     if (ignored) {
       keys.set_json("ignore", "true");
       return keys;

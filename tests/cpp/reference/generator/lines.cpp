@@ -76,8 +76,8 @@ class Writer {
     }
     if (!record.pattern_start.empty()) {
       const bool pads = model_.format == Format::delimited && random_.percent(20);
-      lines_.push_back(
-          fmt::format("{} {}{}", record.pattern_start, fmt::join(values, " "), pads ? model_.delimiter : ""));
+      const std::string line = fmt::format("{} {}", record.pattern_start, fmt::join(values, " "));
+      lines_.push_back(pads ? quoted(line) + model_.delimiter : line);
     } else if (model_.format == Format::fixed) {
       write_fixed(record, values);
     } else if (model_.format == Format::delimited) {

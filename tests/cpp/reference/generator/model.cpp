@@ -56,7 +56,7 @@ class Designer {
     keys.set("century_start", random_.pick({1950U, 1970U, 2000U}));
     if (random_.percent(75))
       keys.set_json("max_rejects", random_.text({R"("unlimited")", R"("unlimited")", "3", R"("20%")"}));
-    if (random_.percent(5)) keys.set("max_record_bytes", random_.between(20, 300));
+    if (random_.percent(8)) keys.set("max_record_bytes", random_.between(20, 300));
     if (random_.percent(20)) keys.set("comment", model_.comment = random_.text({"#", "//", "REM "}));
     if (!is(Format::keyvalue) && (model_.ragged = random_.percent(20))) keys.set_json("ragged", "true");
     if (random_.percent(20)) model_.encoding = random_.text({"windows-1252", "utf-16le", "utf-16be"});
@@ -96,7 +96,7 @@ class Designer {
   void add_tag(RecordModel& record) {
     const std::string letter{static_cast<char>('A' + model_.records.size())};
     const std::string start = random_.text({"", "", "0", "REC", "LONG-PREFIX-"});
-    FieldModel tag{Role::tag, is(Format::keyvalue) || random_.percent(30) ? "kind" : "", "kind"};
+    FieldModel tag{Role::tag, is(Format::keyvalue) || record.header || random_.percent(30) ? "kind" : "", "kind"};
     tag.texts = {start + letter};
     if (random_.percent(20)) tag.texts.push_back(start + static_cast<char>(letter[0] | ' '));
     const bool numeric = random_.percent(10);
@@ -117,7 +117,7 @@ class Designer {
   }
 
   void add_fields(RecordModel& record) {
-    const std::size_t count = random_.between(1, random_.pick({2U, 5U, 5U, 12U}));
+    const std::size_t count = random_.between(1, random_.pick({1U, 3U, 5U, 12U}));
     for (std::size_t i = 0; i < count; ++i) {
       FieldModel field = make_field(random_, model_.format, fmt::format("f{}", i));
       if (is(Format::fixed) && random_.percent(8)) field.gap = random_.between(1, 70);
@@ -145,10 +145,10 @@ class Designer {
       RecordModel& record = add_record();
       record.header = has_header && i == untagged;
       record.exact = record.header && random_.percent(20);
-      if (i != untagged) add_tag(record);
+      if (i != untagged || (record.header && random_.percent(10))) add_tag(record);
       add_fields(record);
-      if (count > 1 || random_.percent(60)) record.fields.push_back(number_field(Role::amount, "amount"));
-      if (!record.header && !is(Format::keyvalue) && random_.percent(10)) record.fields.back().rest = true;
+      if (random_.percent(count > 1 ? 75 : 40)) record.fields.push_back(number_field(Role::amount, "amount"));
+      record.fields.back().rest = (!record.header || record.exact) && !is(Format::keyvalue) && random_.percent(12);
       if (i == 0 || random_.percent(25)) {
         model_.root.children.push_back(first + i);
         continue;

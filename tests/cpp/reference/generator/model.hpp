@@ -91,6 +91,7 @@ struct Manner {
   double lenient = 0;
   double nulls = 0;
   double awkward = 0;  ///< Characters that are not plain ASCII letters.
+  double jumbled = 0;  ///< Lines with nonsense above them.
 };
 
 FieldModel make_field(Random& random, Format format, std::string name);

@@ -32,14 +32,29 @@ void add_damaged(Random& random, const Model& model, std::string line, std::vect
   lines.push_back(line);
 }
 
+/// Mostly the characters that framing turns on, in any order.
+std::string jumble(Random& random, const Model& model) {
+  const std::string quote{model.quote != '\0' ? model.quote : '"'};
+  const std::string& divider = model.format == Format::keyvalue ? model.separator : model.delimiter;
+  std::string text;
+  for (std::size_t count = random.below(random.pick({4U, 12U, 90U})); count > 0; --count) {
+    text +=
+        random.pick<std::string>({quote, quote, quote + quote, divider, divider, divider.substr(0, divider.size() / 3),
+                                  "\n", " ", "\t", "\\", "1", "f0", "\xC3\xA9", model.comment});
+  }
+  return text;
+}
+
 std::vector<std::string> disturbed(Random& random, const Model& model, const Manner& manner,
                                    const std::vector<std::string>& lines) {
   std::vector<std::string> result;
   const double blanks = model.format == Format::keyvalue ? manner.damage : manner.lenient / 2;
   for (const std::string& line : lines) {
     while (random.percent(blanks)) result.push_back(random.pick<std::string>({"", "", " \t", model.delimiter}));
+    if (random.percent(manner.damage / 8)) result.push_back(random.text({"\xEF\xBB\xBF", ""}) + random.pick(lines));
     if (!model.comment.empty() && random.percent(8))
-      result.push_back(model.comment + random.text({"", " a,\"b", "=1"}));
+      result.push_back(model.comment + random.pick<std::string>({"", " a,\"b", "=1", std::string(200, '-')}));
+    if (random.percent(manner.jumbled)) result.push_back(jumble(random, model));
     if (random.percent(manner.damage)) {
       add_damaged(random, model, line, result);
     } else {
@@ -50,11 +65,11 @@ std::vector<std::string> disturbed(Random& random, const Model& model, const Man
   return result;
 }
 
-std::string joined(Random& random, const Model& model, const std::vector<std::string>& lines) {
+std::string joined(Random& random, const std::vector<std::string>& lines) {
   const auto any_end = [&] { return random.text({"\n", "\n", "\n", "\r\n", "\r\n", "\r", "\r\r\n"}); };
-  const bool has_length = std::ranges::all_of(model.records, &RecordModel::length);
+
   const bool mixed = random.percent(8);
-  const std::string end = has_length && random.percent(12) ? "" : any_end();
+  const std::string end = any_end();
   std::string text;
   for (const std::string& line : lines) {
     for (const char c : line) text += c == '\n' ? any_end() : std::string{c};
@@ -81,11 +96,13 @@ std::string encoded(std::string text, const std::string& encoding) {
   return bytes;
 }
 
-void damage_bytes(Random& random, const std::string& encoding, std::string& bytes) {
-  const std::size_t unit = encoding.starts_with("utf-16") ? 2 : 1;
+void damage_bytes(Random& random, const Model& model, std::string& bytes) {
+  const std::size_t unit = model.encoding.starts_with("utf-16") ? 2 : 1;
+  // No rule says whether a lone continuation byte has a position of its own.
+  const char* const lone = model.format == Format::fixed && model.encoding == "utf-8" ? "\xF8" : "\x81";
   while (random.percent(25)) {
     const std::string bad = unit == 2 ? random.text({"\xD8\xD8", "\xDC\xDC"})
-                                      : random.text({"\x81", "\xE9", "\xFF", "\xE2\x82", "\xC0\x80", "\xED\xA0\x80"});
+                                      : random.text({lone, "\xE9", "\xFF", "\xE2\x82", "\xC0\x80", "\xED\xA0\x80"});
     bytes.replace(random.below(bytes.size() / unit + 1) * unit, random.below(2) * unit, bad);
   }
   if (random.percent(15)) bytes.resize(random.below(bytes.size() + 1));
@@ -100,7 +117,8 @@ Sample generate(std::uint64_t seed) {
   const Manner manner{.damage = large ? random.pick({0.0, 0.0, 0.1, 4.0}) : random.pick({0.0, 0.0, 1.0, 4.0, 15.0}),
                       .lenient = random.pick({0.0, 0.0, 5.0, 30.0}),
                       .nulls = random.pick({0.0, 5.0, 30.0}),
-                      .awkward = random.pick({0.0, 3.0, 20.0})};
+                      .awkward = random.pick({0.0, 3.0, 20.0, 70.0}),
+                      .jumbled = !large && random.percent(15) ? 50.0 : 0.0};
   const std::size_t rows = large ? random.between(1000, 3000) : random.below(random.pick({3U, 10U, 30U, 30U, 150U}));
   Sample sample;
   const bool marked = random.percent(model.encoding == "utf-8" ? 8 : model.encoding.starts_with("utf-16") ? 70 : 0);
@@ -112,13 +130,15 @@ Sample generate(std::uint64_t seed) {
     }
   }
   sample.layout = write_layout(random, model);
-  const std::string text =
-      joined(random, model, disturbed(random, model, manner, write_lines(random, model, manner, rows)));
+  const std::string text = joined(random, disturbed(random, model, manner, write_lines(random, model, manner, rows)));
   sample.bytes = encoded(marked ? "\xEF\xBB\xBF" + text : text, model.encoding);
-  if (manner.damage > 0) damage_bytes(random, model.encoding, sample.bytes);
+  if (manner.damage > 0) damage_bytes(random, model, sample.bytes);
   sample.options.name =
-      random.text({"in_20240229_7.txt", "in_20240229_7.txt", "IN_19991231_012.txt.gz", "in_20230229_1.txt"});
+      random.text({"in_20240229_7.txt", "in_20240229_7.txt", "IN_19991231_012.txt.gz", "in_20230229_1.txt", ""});
   sample.options.as_of = DateTime{1'700'000'000'000'000};
+  if (sample.layout.find("\"picked\"") != std::string::npos && random.percent(50)) {
+    sample.options.levels["picked"] = random.pick({Level::error, Level::warn, Level::off});
+  }
   if (model.has_params && random.percent(50)) sample.options.params["rate"] = random.text({"0", "-12"});
   return sample;
 }

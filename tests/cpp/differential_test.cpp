@@ -1,0 +1,136 @@
+// The engine against the reference parser, and against itself, on seeded random layouts and files.
+// ROWCALL_SEEDS says how many seeds to run, and ROWCALL_FIRST_SEED where to start.
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <exception>
+#include <string>
+
+#include "reference/engine.hpp"
+#include "reference/generator/random.hpp"
+#include "reference/generator/sample.hpp"
+#include "reference/parser.hpp"
+#include "scan/targets.hpp"
+
+namespace rowcall::reference {
+namespace {
+
+constexpr std::uint64_t usual_seeds = 600;
+constexpr int most_failures_shown = 10;
+constexpr std::size_t most_bytes_shrunk = 20'000;
+
+std::uint64_t setting(const char* name, std::uint64_t usual) {
+  const char* const text = std::getenv(name);
+  return text != nullptr ? std::stoull(text) : usual;
+}
+
+Options with_random_blocks(Random& random, const Sample& sample) {
+  Options options = sample.options;
+  options.threads = random.between(1, 4);
+  const std::size_t least = 1 + sample.bytes.size() / 2000;  // So that a large file does not take long.
+  options.block_bytes = random.percent(10) ? 0 : least + random.below(random.pick({1U, 8U, 70U, 600U, 9000U}));
+  return options;
+}
+
+std::string disagreement_with_itself(const Layout& layout, const Sample& sample, const Outcome& usual, Random& random) {
+  constexpr std::array via_names{"bytes", "file", "stream", "pushed"};
+  std::string found;
+  scan::for_each_target([&](std::string_view target) {
+    for (const Via via : {Via::bytes, random.pick({Via::file, Via::stream, Via::pushed})}) {
+      if (!found.empty()) return;
+      const Options options = with_random_blocks(random, sample);
+      const Outcome other = read_with_engine(layout, sample.bytes, options, via, random.below(1000));
+      found = difference(usual, other, Wording::compared);
+      if (found.empty()) continue;
+      found = fmt::format("with {}, {} threads, blocks of {}, from {}:\n{}", target, options.threads,
+                          options.block_bytes, via_names[static_cast<std::size_t>(via)], found);
+    }
+  });
+  if (!found.empty()) return found;
+  Outcome checked = usual;
+  checked.report = check_with_engine(layout, sample.bytes, with_random_blocks(random, sample));
+  found = difference(usual, checked, Wording::compared);
+  return found.empty() ? found : "when only the report is wanted:\n" + found;
+}
+
+/// Empty if all is well.
+std::string disagreement(const Sample& sample, std::uint64_t seed) try {
+  const Layout layout = Layout::from_json(sample.layout);
+  const Outcome usual = read_with_engine(layout, sample.bytes, sample.options);
+  const std::string found = difference(parse(layout, sample.bytes, sample.options), usual, Wording::ignored);
+  if (!found.empty()) return "against the reference:\n" + found;
+  Random random{seed};
+  return disagreement_with_itself(layout, sample, usual, random);
+} catch (const std::exception& error) {
+  return fmt::format("thrown: {}", error.what());
+}
+
+/// Drops runs of lines, for as long as the same kind of disagreement remains.
+Sample shrunk(Sample sample, std::uint64_t seed) {
+  const std::string kind = disagreement(sample, seed).substr(0, 4);
+  for (std::size_t step = sample.bytes.size(); step > 0 && sample.bytes.size() < most_bytes_shrunk; step /= 2) {
+    for (std::size_t begin = 0; begin < sample.bytes.size();) {
+      const std::size_t end =
+          std::min(sample.bytes.find_first_of("\r\n", begin + step - 1), sample.bytes.size() - 1) + 1;
+      Sample smaller = sample;
+      smaller.bytes.erase(begin, end - begin);
+      if (disagreement(smaller, seed).starts_with(kind)) {
+        sample = smaller;
+      } else {
+        begin = end;
+      }
+    }
+  }
+  return sample;
+}
+
+std::string escaped(std::string_view bytes) {
+  std::string text;
+  for (const char c : bytes.substr(0, most_bytes_shrunk)) {
+    const bool plain = c >= ' ' && c <= '~' && c != '\\';
+    text += plain ? std::string{c} : c == '\n' ? "\\n\n" : fmt::format("\\x{:02X}", static_cast<unsigned char>(c));
+  }
+  return text;
+}
+
+TEST_CASE("differential: the engine agrees with the reference parser and with itself") {
+  const std::uint64_t first = setting("ROWCALL_FIRST_SEED", 0);
+  const std::uint64_t end = first + setting("ROWCALL_SEEDS", usual_seeds);
+  int failures = 0;
+  for (std::uint64_t seed = first; seed < end && failures < most_failures_shown; ++seed) {
+    INFO("seed ", seed);
+    if (disagreement(generate(seed), seed).empty()) continue;
+    ++failures;
+    const Sample sample = shrunk(generate(seed), seed);
+    FAIL_CHECK(fmt::format("{}\nlayout: {}\nname: {}, encoding: {}\ninput:\n{}", disagreement(sample, seed),
+                           sample.layout, *sample.options.name, sample.options.encoding.value_or("the layout's"),
+                           escaped(sample.bytes)));
+  }
+  CHECK(failures == 0);
+}
+
+TEST_CASE("differential: the usual seeds reach every problem, and many good files") {
+  std::array<std::uint64_t, code_names.size()> problems{};
+  std::uint64_t clean_files = 0;
+  std::uint64_t long_clean_files = 0;
+  for (std::uint64_t seed = 0; seed < usual_seeds; ++seed) {
+    const Sample sample = generate(seed);
+    const Outcome outcome = read_with_engine(Layout::from_json(sample.layout), sample.bytes, sample.options);
+    for (const Problem& problem : outcome.report.problems) {
+      if (problem.level == Level::error || problem.code == Code::cut)
+        ++problems[static_cast<std::size_t>(problem.code)];
+    }
+    if (!outcome.report.ok || outcome.report.rejected * 20 > outcome.records.size()) continue;
+    ++clean_files;
+    if (outcome.records.size() >= 1000) ++long_clean_files;
+  }
+  for (std::size_t code = 0; code < problems.size(); ++code) CHECK_MESSAGE(problems[code] > 0, code_names[code]);
+  CHECK(clean_files > usual_seeds / 6);
+  CHECK(long_clean_files > 0);
+}
+
+}  // namespace
+}  // namespace rowcall::reference

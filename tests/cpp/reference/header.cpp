@@ -1,0 +1,130 @@
+// Finding a delimited file's header, and with it the delimiter.
+#include <algorithm>
+#include <tuple>
+
+#include "file.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::reference {
+namespace {
+
+constexpr std::size_t lines_searched = 100;
+
+const RecordPlan& header_plan(const File& file) { return file.plan.records[*file.plan.header_record]; }
+
+std::size_t times_in(const std::vector<std::string>& names, const std::string& name) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(names, [&](const auto& other) { return same_name(name, other); }));
+}
+
+/// The line as a header under the file's present delimiter. With a quote fault it has no names.
+Heading heading_at(const File& file, std::size_t line) {
+  const Record row = split_row(file, line, false).row;
+  Heading heading{line, file.delimiter};
+  if (row.fault || file.is_comment(line)) return heading;
+  for (const Piece& piece : row.pieces) heading.names.emplace_back(stripped(piece.text));
+  heading.width = heading.names.size();
+  while (heading.names.size() > 1 && heading.names.back().empty()) heading.names.pop_back();
+  return heading;
+}
+
+/// The columns that this header should name: a field with a default may be left out.
+std::vector<std::string> wanted_names(const File& file, const Heading& heading) {
+  std::vector<std::string> names;
+  for (const Field& field : header_plan(file).fields) {
+    if (!field.formula && (field.fallback.index() == 0 || column_of(heading.names, field)))
+      names.push_back(field.label);
+  }
+  return names;
+}
+
+std::size_t shared_names(const File& file, const Heading& heading) {
+  const auto is_named = [&](const std::string& name) { return times_in(heading.names, name) > 0; };
+  return static_cast<std::size_t>(std::ranges::count_if(wanted_names(file, heading), is_named));
+}
+
+bool names_every_column(const File& file, const Heading& heading) {
+  const std::size_t shared = shared_names(file, heading);
+  return shared > 0 && shared == wanted_names(file, heading).size();
+}
+
+bool is_unclaimed(const File& file, std::size_t line) {
+  if (file.is_blank_line(line) || file.is_comment(line)) return false;
+  const auto type = recognise(file, split_row(file, line, false).row);
+  return !type || type == file.plan.header_record;
+}
+
+/// The first line that names every column; or else, under each delimiter, the best unclaimed line.
+std::vector<Heading> candidates(File& file, const std::vector<std::string>& delimiters) {
+  std::size_t lines = 0;
+  while (lines < std::min(lines_searched, file.document.lines.size()) && !file.is_too_long(lines)) ++lines;
+  for (std::size_t line = 0; line < lines; ++line) {
+    for (const std::string& delimiter : delimiters) {
+      file.delimiter = delimiter;
+      if (const Heading heading = heading_at(file, line); names_every_column(file, heading)) return {heading};
+    }
+  }
+  std::vector<Heading> found;
+  for (const std::string& delimiter : delimiters) {
+    file.delimiter = delimiter;
+    std::vector<Heading> unclaimed;
+    for (std::size_t line = 0; line < lines; ++line) {
+      if (is_unclaimed(file, line)) unclaimed.push_back(heading_at(file, line));
+    }
+    if (unclaimed.empty()) continue;
+    found.push_back(*std::ranges::max_element(unclaimed, {}, [&](const Heading& h) { return shared_names(file, h); }));
+  }
+  return found;
+}
+
+bool fits_fields(File& file, const Heading& heading) {
+  const RecordPlan& plan = header_plan(file);
+  const std::vector<std::string> wanted = wanted_names(file, heading);
+  if (!names_every_column(file, heading) || (plan.header == Header::exact && heading.names != wanted)) return false;
+  if (std::ranges::any_of(wanted, [&](const auto& name) { return times_in(heading.names, name) > 1; })) return false;
+  if (heading.names.size() > wanted.size()) file.note(Level::warn, Code::header, heading.line + 1, plan.name);
+  return true;
+}
+
+bool gives_columns(File& file, const Heading& heading) {
+  const Line& line = file.document.lines[heading.line];
+  if (heading.names.empty() || file.document.first_undecoded(line.begin, line.end)) return false;
+  if (file.document.line(heading.line).find('\0') != std::string_view::npos) return false;
+  std::vector<std::string> names;
+  for (const std::string& given : heading.names) {
+    const std::string name = given.empty() ? "column_" + std::to_string(names.size() + 1) : given;
+    if (times_in(names, name) > 0) return false;
+    names.push_back(name);
+  }
+  for (const std::string& name : names) file.outcome.tables[*header_plan(file).table].columns.push_back({name, {}});
+  return true;
+}
+
+}  // namespace
+
+std::optional<std::size_t> column_of(std::span<const std::string> names, const Field& field) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (same_name(names[i], field.label)) return i;
+  }
+  return {};
+}
+
+void find_header(File& file) {
+  const RecordPlan& plan = header_plan(file);
+  const auto& stated = file.plan.spec.delimiter;
+  const auto delimiters = stated ? std::vector{*stated} : std::vector<std::string>{",", "|", ";", "\t"};
+  std::vector<Heading> found = candidates(file, delimiters);
+  // With no fields to match, a delimiter under which an earlier line is blank or claimed is the likelier one.
+  std::ranges::stable_sort(found, std::greater{}, [&](const Heading& heading) {
+    return std::tuple{shared_names(file, heading), plan.fields.empty() ? heading.line : ~heading.line, heading.width};
+  });
+  file.delimiter = found.empty() ? delimiters[0] : found[0].delimiter;
+  if (found.empty()) return file.note(Level::error, Code::header, 0, plan.name);
+  Heading& header = file.header.emplace(found[0]);
+  const bool ambiguous = found.size() > 1 && found[1].line == header.line && found[1].width > 1;
+  header.good = plan.fields.empty() ? !ambiguous && gives_columns(file, header) : fits_fields(file, header);
+  if (!header.good) file.note(Level::error, Code::header, header.line + 1, plan.name);
+  file.outcome.report.header = detail::printable(file.document.line(header.line));
+}
+
+}  // namespace rowcall::reference
