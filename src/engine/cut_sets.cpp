@@ -24,7 +24,7 @@ void open_sets(Block& block, Table& table) {
       Span* const cell = field == KeyIndex::no_field ? &unclaimed : matrix + field * rows + row;
       if (cell->begin == 0 || fields[field].duplicates == Duplicates::last) [[likely]] {
         *cell = SetFrames::value(frames[line]);
-      } else if (fields[field].duplicates == Duplicates::reject) {
+      } else if (fields[field].duplicates == Duplicates::reject && !table.silent) {
         const Span key = SetFrames::key(block.text.data(), frames[line]);
         reject_broken(table, row,
                       {.code = Code::duplicate_key,

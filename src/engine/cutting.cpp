@@ -46,7 +46,11 @@ void open_table(Block& block, Table& table, std::size_t type, Indexes frames, bo
   if (frames.empty()) return;
   table.columns = block.arena.filled(table.record->fields.size(), Column{});
   table.fates = block.arena.filled(frames.size(), Fate::kept);
-  if (table.record->other_keys) return;
+  if (table.record->other_keys) {
+    // A set with bad bytes takes its pairs with it, unless it is ignored and so never rejected.
+    if (!block.plan->records[table.record->parents[0]].table) apply_damage(block, table);
+    return;
+  }
 
   const Setup& setup = block.setup;
   if (type == block.plan->header_record && !(setup.heading && setup.heading->matches)) table.silent = true;
@@ -77,11 +81,12 @@ bool match_line(const Block& block, const expr::Pattern& pattern, const Frame& f
 
   // A spreadsheet fills a short line with delimiters, and may put it in quotes.
   const Dialect& dialect = block.setup.dialect;
-  Span span = without_padding(block.text.data(), frame.span());
-  while (block.text_of(span).ends_with(dialect.delimiter)) {
-    span = without_padding(block.text.data(),
-                           {span.begin, span.end - static_cast<std::uint32_t>(dialect.delimiter.size())});
+  std::string_view line = block.text_of(frame.span());
+  while (line.ends_with(dialect.delimiter) || (!line.empty() && chars::is_blank(line.back()))) {
+    line.remove_suffix(line.ends_with(dialect.delimiter) ? dialect.delimiter.size() : 1);
   }
+  const Span span =
+      without_padding(block.text.data(), {frame.begin, frame.begin + static_cast<std::uint32_t>(line.size())});
   const bool wrapped = span.size() >= 2 && block.text[span.begin] == dialect.quote &&
                        block.text.find(*dialect.quote, span.begin + 1) == span.end - 1;
   return (wrapped && match({span.begin + 1, span.end - 1})) || match(span);

@@ -150,9 +150,20 @@ class FieldDecoder {
     return without_padding(block_.text.data(), places_[row]);
   }
 
+  /// A value that is not text keeps its escapes until here: no plain spelling has any.
+  bool may_hold_escapes(Span value) const {
+    const Dialect& dialect = block_.setup.dialect;
+    const bool quoted = !table_.record->pattern && value.begin > 0 && texts_.text[value.begin - 1] == dialect.quote;
+    return quoted && block_.rows.escaped;
+  }
+
   void look_again(std::size_t row, void* data) {
-    const std::string_view text = without_padding(texts_.text, texts_.spans[row]).in(texts_.text);
-    if (chars::trim_spaces(text).empty() || std::ranges::find(field_.nulls, text) != field_.nulls.end()) {
+    std::string_view text = texts_.spans[row].in(texts_.text);
+    std::string unescaped;
+    if (may_hold_escapes(texts_.spans[row]))
+      text = unescaped = unquote(block_.text_of(*place(row)), block_.setup.dialect);
+    text = chars::trim_spaces(text);
+    if (text.empty() || std::ranges::find(field_.nulls, text) != field_.nulls.end()) {
       texts_.states[row] = State::null;
       return;
     }

@@ -26,6 +26,20 @@ void mark_second_bytes(Block& block) {
   }
 }
 
+/// The set that is still open where `frame` starts, or else that frame. A line is too long before it is known to be
+/// blank, a comment or a record by itself, so a small block could only blame that set.
+std::uint32_t open_set_at(const Block& block, std::uint32_t frame) {
+  const Buffer<Role>& roles = block.sets.roles;
+  std::size_t blanks = 0;
+  std::uint32_t at = frame;
+  for (; at > 0 && (roles[at - 1] == Role::blank || roles[at - 1] == Role::comment); --at)
+    blanks += roles[at - 1] == Role::blank ? 1 : 0;
+  if (at == 0 || roles[at - 1] == Role::alone || blanks >= block.plan->spec.blank_lines) return frame;
+  while (roles[--at] != Role::set) {
+  }
+  return at;
+}
+
 void enforce_limit(Block& block) {
   const std::size_t limit = block.plan->spec.max_record_bytes;
   if (block.text.size() <= limit) return;
@@ -37,7 +51,7 @@ void enforce_limit(Block& block) {
     if (fault.reach - frames[fault.frame].begin > limit) first = std::min(first, fault.frame);
   }
   if (first < frames.size()) {
-    hold_back(block, first);
+    hold_back(block, block.format() == Format::keyvalue ? open_set_at(block, first) : first);
   } else {
     // What is left is the start of one record; but after a set, the lines that may end it do not count.
     const std::string_view rest = block.text.substr(block.framed->consumed);
@@ -140,8 +154,8 @@ void find_damage(Block& block) {
 }
 
 std::size_t source_size(Block& block, std::size_t size) {
-  if (!block.decoder) return size;
   if (size == block.text.size() && block.chunk.ending != Ending::unknown) return block.chunk.bytes.size();
+  if (!block.decoder) return size;
   return block.decoder->source_size(block.chunk.bytes.view(), block.text.substr(0, size));
 }
 

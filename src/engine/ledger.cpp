@@ -124,7 +124,7 @@ void Ledger::remember(const Block& block) {
   any_content_ = any_content_ || last || block.line_counts.header > 0;
   context_.lines += block.framed->lines;
   context_.any_record |= block.has_line;
-  context_.after_row = block.ends_with_row;
+  if (block.has_line) context_.after_row = block.ends_with_row;
 }
 
 /// The file's own checks have one row each, which stands at its end.

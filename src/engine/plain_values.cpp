@@ -55,7 +55,9 @@ void read_bools(const char* text, std::span<const Span> spans, State* states, st
     Known& entry = known[spelling * 0x9E3779B97F4A7C15U >> 58U];
     if (entry.spelling != spelling) {
       const auto decoded = decode_bool(spans[row].in(text));
-      const bool plain = size < 7 && static_cast<bool>(decoded);
+      // Padding needs the second look, which compares what is inside it with the `null` texts.
+      const bool plain =
+          size < 7 && static_cast<bool>(decoded) && chars::trim_spaces(spans[row].in(text)).size() == size;
       entry = {spelling,
                size == 0 ? State::null
                : plain   ? State::valid

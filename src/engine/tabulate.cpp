@@ -163,7 +163,9 @@ void fill_table(Block& block, std::size_t type, Indexes frames) {
   Table& table = block.tables[type];
   open_table(block, table, type, frames, !record.table);
   if (frames.empty()) return;
-  if (record.table && table.silent) {  // Under a wrong header, no field can be told from another.
+  const std::optional<Heading>& heading = block.setup.heading;
+  if (type == block.plan->header_record && !(heading && heading->matches)) {
+    // Under a wrong header, no field can be told from another.
     std::fill_n(table.fates, table.size(), Fate::skipped);
     table.all_kept = false;
     table.broken.resize(table.size());

@@ -1,0 +1,108 @@
+// Corners of the engine, each with its right answer and at every block size.
+#include <doctest/doctest.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/engine.hpp"
+
+namespace rowcall::reference {
+namespace {
+
+using namespace std::literals;
+using Lines = std::vector<std::string>;
+
+Outcome read_every_way(std::string_view json, std::string_view bytes) {
+  const Layout layout = Layout::from_json(json);
+  Outcome whole = read_with_engine(layout, bytes, {});
+  for (std::size_t block_bytes = 1; block_bytes <= bytes.size(); ++block_bytes) {
+    for (const Via via : {Via::bytes, Via::stream, Via::pushed}) {
+      const Options options{.threads = 1 + block_bytes % 2 * 3, .block_bytes = block_bytes};
+      INFO("blocks of ", block_bytes);
+      REQUIRE(difference(whole, read_with_engine(layout, bytes, options, via, block_bytes), Wording::compared) == "");
+    }
+  }
+  return whole;
+}
+
+TEST_CASE("engine: a final Ctrl-Z counts among the bytes read") {
+  const Outcome outcome =
+      read_every_way(R"({"format": "delimited", "records": [{"name": "r", "fields": [{"name": "a"}]}]})", "x\n\x1A");
+  CHECK(outcome.records == Lines{"row of r: <x>"});
+  CHECK(outcome.report.bytes == 3);
+}
+
+TEST_CASE("engine: a reject shows the source's own undecodable bytes") {
+  const auto* const layout =
+      R"({"format": "delimited", "encoding": "windows-1252", "records": [{"name": "r", "fields": [{"name": "a"}]}]})";
+  CHECK(read_every_way(layout, "\xE9\n\xE9\x81x\x9D\n").records ==
+        Lines{"row of r: <é>", R"(reject: encoding r. line 2 offset 2 <é\x81x\x9D>)"});
+  CHECK(read_every_way(layout, "\xFF\xFEx\0\x01\xD8y\0z"sv).records ==
+        Lines{R"(reject: encoding r. line 1 offset 2 <x\x01\xD8y\x7A>)"});
+}
+
+TEST_CASE("engine: a repeated key does not hide a set's tag") {
+  const auto* const layout = R"({"format": "keyvalue", "records": [
+    {"name": "r", "fields": [{"name": "kind", "is": "A"}, {"name": "n"}]}]})";
+  CHECK(read_every_way(layout, "kind=A\nn=1\nn=2\n").records ==
+        Lines{"reject: duplicate_key r.n line 1 offset 0 <kind=A\nn=1\nn=2>"});
+}
+
+TEST_CASE("engine: the pairs of an ignored set must decode") {
+  const auto* const layout = R"({"format": "keyvalue", "records": [
+    {"name": "r", "ignore": true, "fields": [{"name": "id"}]},
+    {"name": "p", "parent": "r", "other_keys": true, "fields": [{"name": "v", "expr": "value"}]}]})";
+  CHECK(read_every_way(layout, "id=1\na=\xFF\nb=2\n").records ==
+        Lines{R"(reject: encoding p. line 2 offset 5 <a=\xFF>)", "row of p: <2> 1"});
+}
+
+TEST_CASE("engine: a pattern leaves out trailing delimiters that end in a blank") {
+  const auto* const layout =
+      R"({"format": "delimited", "delimiter": ", ", "records": [{"name": "end", "pattern": "END {n:int}"}]})";
+  CHECK(read_every_way(layout, "END 2, , \n").records == Lines{"row of end: 2"});
+}
+
+TEST_CASE("engine: a blank row of a one-column table survives a block that holds no line") {
+  const auto* const layout = R"({"format": "delimited", "records": [{"name": "r", "fields": [{"name": "a"}]}]})";
+  std::string bytes;
+  Lines rows;
+  for (int i = 0; i < 20; ++i) {
+    bytes += "x\n \t\n";
+    rows.insert(rows.end(), {"row of r: <x>", "row of r: null"});
+  }
+  rows.pop_back();
+  CHECK(read_every_way(layout, bytes).records == rows);
+}
+
+TEST_CASE("engine: an ignored record under a wrong header gives no values") {
+  const auto* const layout = R"({"format": "delimited", "records": [
+    {"name": "r", "header": true, "ignore": true, "fields": [{"name": "a"}, {"name": "b"}]},
+    {"name": "end", "pattern": "END", "fields": [{"name": "last_a", "expr": "r.a"}]}]})";
+  CHECK(read_every_way(layout, "b,c\n1,2\nEND\n").records == Lines{"row of end: null"});
+}
+
+TEST_CASE("engine: a null text is null whatever pads it") {
+  const auto* const layout = R"({"format": "delimited", "records": [{"name": "r", "fields": [
+    {"name": "flag", "type": "bool", "null": ["0"]}, {"name": "n", "type": "int", "null": ["99"]}]}]})";
+  CHECK(read_every_way(layout, "\" 0 \",\" 99\"\n\u00A00,99\u00A0\n").records == Lines(2, "row of r: null null"));
+}
+
+TEST_CASE("engine: a quoted value that is not text loses its escapes") {
+  const auto* const layout = R"({"format": "delimited", "escape": "\\", "records": [
+    {"name": "r", "fields": [{"name": "day", "type": "date"}]}]})";
+  CHECK(read_every_way(layout, R"("1970\/01\/03")").records == Lines{"row of r: 2d"});
+}
+
+TEST_CASE("engine: a line past the limit is blamed on the set that it may belong to") {
+  const auto* const layout = R"({"format": "keyvalue", "comment": "#", "max_record_bytes": 10,
+    "records": [{"name": "r", "fields": [{"name": "a"}]}]})";
+  const Outcome outcome = read_every_way(layout, "a=1\n\na=2\n# a long comment\n\na=3\n");
+  CHECK(outcome.records == Lines{"row of r: <1>"});
+  REQUIRE(outcome.report.problems.size() == 1);
+  CHECK(outcome.report.problems[0].code == Code::limit);
+  CHECK(outcome.report.problems[0].line == 3);
+}
+
+}  // namespace
+}  // namespace rowcall::reference
