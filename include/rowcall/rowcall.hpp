@@ -11,6 +11,7 @@
 #pragma once
 
 #include <rowcall/errors.hpp>         // Error, LayoutError, IoError, UsageError
+#include <rowcall/file_selector.hpp>  // FileSelector, FileFacts
 #include <rowcall/layout.hpp>         // Layout, LayoutSpec, Field
 #include <rowcall/options.hpp>        // Options
 #include <rowcall/parser.hpp>         // Parser, Flow, Member

@@ -10,12 +10,14 @@ from ._layout import Layout
 from ._reading import batches, check, parse, read
 from ._report import Problem, RecordCounts, Report
 from ._result import Result
+from ._selector import FileSelector
 from ._table import Column, Table
 
 __all__ = [
     "Batches",
     "Column",
     "Error",
+    "FileSelector",
     "InvalidFile",
     "Layout",
     "LayoutError",

@@ -14,6 +14,23 @@ class Layout:
     def spell_param(self, name: str, plain: str, value: object, /) -> str: ...
     def find_table(self, record: str, /) -> int: ...
 
+class FileSelector:
+    def __init__(self, layout: Layout, select: str | None, /) -> None: ...
+    def captures(self) -> dict[str, str]: ...
+    def inputs(self) -> list[str]: ...
+    def match(self, name: bytes, /) -> dict[str, Any] | None: ...
+    def selects(
+        self,
+        name: bytes,
+        created_micros: int | None,
+        modified_micros: int | None,
+        accessed_micros: int | None,
+        size: int | None,
+        read_only: bool | None,
+        now_micros: int,
+        /,
+    ) -> bool: ...
+
 class Options:
     def __init__(
         self,

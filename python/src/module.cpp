@@ -15,6 +15,7 @@
 #include "params.hpp"
 #include "reads.hpp"
 #include "rows.hpp"
+#include "selector.hpp"
 #include "values.hpp"
 
 namespace rowcall::python {
@@ -168,4 +169,5 @@ PYBIND11_MODULE(_native, module) {
   bind_report(module);
   bind_result(module);
   bind_reads(module);
+  bind_selector(module);
 }

@@ -8,13 +8,12 @@
 
 #include <rowcall/errors.hpp>
 
+#include "engine/file_name.hpp"
 #include "value/cells.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
 namespace {
-
-constexpr std::int64_t micros_in_day = 86'400'000'000;
 
 DateTime clock_now() {
   const auto since = std::chrono::system_clock::now().time_since_epoch();
@@ -62,23 +61,12 @@ void check_level_names(const Plan& plan, const std::map<std::string, Level>& lev
 }
 
 std::vector<Value> match_name(const expr::Pattern& pattern, std::string_view name, std::vector<Problem>& problems) {
-  std::vector<Span> found(pattern.captures().size());
-  std::vector<Value> captures(found.size());
-  std::string_view stem = name;
-  for (const std::string_view ending : {".gz", ".zst"}) {
-    if (name.ends_with(ending)) stem.remove_suffix(ending.size());
-  }
-  if (!name.empty() && (pattern.match(stem, found) || pattern.match(name, found))) {
-    for (std::size_t index = 0; index < found.size(); ++index) {
-      captures[index] = read_value(pattern.captures()[index].reading, found[index].in(name.data()));
-    }
-    return captures;
-  }
+  if (auto captures = captures_of_name(pattern, name)) return std::move(*captures);
   Problem& problem = problems.emplace_back();
   problem.code = Code::file_name;
   problem.message = fmt::format("expected a file name like {}, {}", in_quotes(pattern.source()),
                                 name.empty() ? "but this input has none; give it a name" : "found " + in_quotes(name));
-  return captures;
+  return std::vector<Value>(pattern.captures().size());
 }
 
 Unit unit_of(const LayoutSpec& spec, const Encoding& encoding) {
@@ -178,9 +166,7 @@ Column Setup::constant(const Input& input, Arena& arena) const {
     case Input::Kind::capture:
       return one(plan().file_name->captures()[input.index].reading.type, captures[input.index]);
     case Input::Kind::now: return one({Type::datetime}, now);
-    case Input::Kind::today:
-      return one({Type::date},
-                 Date{static_cast<std::int32_t>(now.micros / micros_in_day - (now.micros % micros_in_day < 0))});
+    case Input::Kind::today: return one({Type::date}, day_of(now));
     default: return one({Type::text}, name.empty() ? Value{} : Value{name});
   }
 }

@@ -16,7 +16,7 @@ struct Derived {
   Path path;
   expr::Node tree;
 
-  Context context() const { return {record, record, true}; }
+  Standpoint context() const { return {record, record, true}; }
   std::pair<std::size_t, std::size_t> place() const { return {record, field}; }
 };
 

@@ -11,7 +11,7 @@ using expr::Node;
 using expr::SourceError;
 using Kind = Input::Kind;
 
-Input field_input(const Context& context, std::size_t record, std::size_t field) {
+Input field_input(const Standpoint& context, std::size_t record, std::size_t field) {
   return {record == context.row ? Kind::field : Kind::earlier, record, field};
 }
 
@@ -26,7 +26,7 @@ Input field_input(const Context& context, std::size_t record, std::size_t field)
       fmt::format("{} has no field {}{}", draft.plan.records[record].name, detail::in_quotes(name), hint));
 }
 
-Input bare_name(const Draft& draft, const Context& context, const std::string& name) {
+Input bare_name(const Draft& draft, const Standpoint& context, const std::string& name) {
   if (context.owner) {
     if (const auto field = draft.field_names[*context.owner].find(name)) {
       return field_input(context, *context.owner, *field);
@@ -59,7 +59,7 @@ Input file_input(const Plan& plan, const std::string& name) {
   throw SourceError(fmt::format("\"file_name\" has no capture {}{}", detail::in_quotes(name), suggestion(name, known)));
 }
 
-Input qualified_name(const Draft& draft, const Context& context, const Node& node) {
+Input qualified_name(const Draft& draft, const Standpoint& context, const Node& node) {
   if (node.qualifier == "file") return file_input(draft.plan, node.name);
   if (node.qualifier == "param") {
     if (const auto param = draft.param_names.find(node.name)) return {Kind::param, 0, *param};
@@ -76,7 +76,7 @@ Input qualified_name(const Draft& draft, const Context& context, const Node& nod
   return field_input(context, *record, *field);
 }
 
-Input position_input(const Plan& plan, const Context& context, const Node& call) {
+Input position_input(const Plan& plan, const Standpoint& context, const Node& call) {
   if (plan.spec.format != Format::delimited || !context.row || plan.records[*context.row].pattern) {
     throw SourceError("field(N) is only for a delimited record with no \"pattern\"");
   }
@@ -89,7 +89,7 @@ Input position_input(const Plan& plan, const Context& context, const Node& call)
   return {Kind::position, 0, static_cast<std::size_t>(*place - 1)};
 }
 
-expr::Binding bind(const Plan& plan, const Context& context, const Input& input, std::size_t slot) {
+expr::Binding bind(const Plan& plan, const Standpoint& context, const Input& input, std::size_t slot) {
   switch (input.kind) {
     case Kind::field:
     case Kind::earlier: {
@@ -122,7 +122,7 @@ bool is_total(const Node& node) {
   return node.kind == Node::Kind::filter || calls(node, {"count", "lines", "sum", "min", "max"});
 }
 
-Input input_of(const Draft& draft, const Context& context, const Node& node) {
+Input input_of(const Draft& draft, const Standpoint& context, const Node& node) {
   if (node.kind == Node::Kind::name) {
     return node.qualifier.empty() ? bare_name(draft, context, node.name) : qualified_name(draft, context, node);
   }
@@ -131,7 +131,7 @@ Input input_of(const Draft& draft, const Context& context, const Node& node) {
   return {node.name == "now" ? Kind::now : Kind::today};
 }
 
-Formula compile_formula(const Draft& draft, const Context& context, const Node& node, std::string_view source,
+Formula compile_formula(const Draft& draft, const Standpoint& context, const Node& node, std::string_view source,
                         std::optional<ValueType> as) {
   std::vector<Input> inputs;
   const auto resolve = [&](const Node& part) -> std::optional<expr::Binding> {
@@ -149,7 +149,7 @@ Formula compile_formula(const Draft& draft, const Context& context, const Node& 
   return {std::move(expression), std::move(inputs), std::string{node.source.in(source.data())}};
 }
 
-Formula compile_condition(const Draft& draft, const Context& context, const Node& node, std::string_view source) {
+Formula compile_condition(const Draft& draft, const Standpoint& context, const Node& node, std::string_view source) {
   Formula condition = compile_formula(draft, context, node, source);
   require_bool(condition.expression);
   return condition;

@@ -11,7 +11,7 @@
 namespace rowcall::detail {
 
 /// Where an expression stands.
-struct Context {
+struct Standpoint {
   std::optional<std::size_t> row;    ///< The record whose rows it runs over. None: the file.
   std::optional<std::size_t> owner;  ///< The record that states it, whose fields need no qualifier.
   /// It gives a column, whose rejected rows are dropped: so a field that is not nullable is never null.
@@ -21,13 +21,14 @@ struct Context {
 // These throw `SourceError`.
 
 /// For a node that `is_input`.
-Input input_of(const Draft& draft, const Context& context, const expr::Node& node);
+Input input_of(const Draft& draft, const Standpoint& context, const expr::Node& node);
 
 /// `node` is part of the expression `source`.
-Formula compile_formula(const Draft& draft, const Context& context, const expr::Node& node, std::string_view source,
+Formula compile_formula(const Draft& draft, const Standpoint& context, const expr::Node& node, std::string_view source,
                         std::optional<ValueType> as = {});
 
-Formula compile_condition(const Draft& draft, const Context& context, const expr::Node& node, std::string_view source);
+Formula compile_condition(const Draft& draft, const Standpoint& context, const expr::Node& node,
+                          std::string_view source);
 
 void require_bool(const expr::Expression& expression);
 
