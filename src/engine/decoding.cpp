@@ -72,8 +72,9 @@ void take_off_escapes(Block& block, const Field& field, Texts& texts, const std:
 void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts) {
   const bool is_text = field.reading.type.kind == Type::text;
   const bool fixed = block.format() == Format::fixed;
-  const bool padded =
-      may_be_quoted ? block.rows.padded : is_text || scan::any_padded(texts.text, texts.spans, texts.count);
+  // The rest of a line may end in delimiters that are blanks, which the framer does not take for padding.
+  const bool padded = may_be_quoted ? block.rows.padded || field.width == rest_of_line
+                                    : is_text || scan::any_padded(texts.text, texts.spans, texts.count);
   const Trim trim = is_text ? field.trim : Trim::both;
   // Nulls and quotes are known by the bare text, so any padding that is to stay is put back afterwards.
   const bool right_is_enough = trim == Trim::right && !may_be_quoted && field.nulls.empty();

@@ -157,7 +157,9 @@ HWY_FLATTEN void read_times(const Moments& moments, const Stencil& stencil, bool
           count_days(parts, part.count, static_cast<std::uint32_t>(stencil.century_start), days.data(), fits);
         for (std::size_t row = 0; row < part.count; ++row) {
           const Parts& at = parts[row];
-          out[row] = (days[row] * std::int64_t{86'400} + (at.hour * 3600 + at.minute * 60 + at.second)) * 1'000'000;
+          const std::int64_t seconds = days[row] * std::int64_t{86'400} + (at.hour * 3600 + at.minute * 60 + at.second);
+          // Unsigned, because a row that does not fit has any number of days.
+          out[row] = static_cast<std::int64_t>(static_cast<std::uint64_t>(seconds) * 1'000'000);
         }
         const std::uint32_t fixed = stencil.size + (stencil.zulu ? 1 : 0);
         const bool plain = std::all_of(part.spans, part.spans + part.count,

@@ -72,7 +72,9 @@ class RowReader {
     bool quoted = false;
     for (std::uint32_t at = value.end; at < size_ && !is_line_end(text_[at]); ++at) {
       quoted ^= text_[at] == dialect_.quote;
-      if (!quoted && delimiter_at(at)) ++width;
+      if (quoted || !delimiter_at(at)) continue;
+      ++width;
+      at += static_cast<std::uint32_t>(dialect_.delimiter.size()) - 1;
     }
     return is_row_width(width);
   }
