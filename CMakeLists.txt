@@ -37,6 +37,8 @@ target_link_libraries(rowcall_internals INTERFACE
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+# Packing a frame's members into vectors costs more than storing them one by one.
+set_source_files_properties(src/scan/framers.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 add_library(rowcall STATIC ${library_sources})
 add_library(rowcall::rowcall ALIAS rowcall)
 target_link_libraries(rowcall PUBLIC rowcall::core PRIVATE rowcall_internals)

@@ -28,6 +28,7 @@ struct Column {
   const State* states = nullptr;
   const void* data = nullptr;
   const char* text = nullptr;
+  bool zero_if_null = false;  ///< If so, each null cell holds 0.
 
   bool is_null(std::size_t row) const { return states[row] != State::valid; }
 

@@ -22,7 +22,8 @@ Report check(const Layout& layout, const py::object& source, const Options& opti
 detail::ArrowResult read(const Layout& layout, const py::object& source, const Options& options) {
   const HeldSource held{source};
   const GilReleased released;
-  return detail::read_arrow(layout, held.get(), options, SignalListener{});
+  static const auto spare = std::make_shared<detail::SparePages>();
+  return detail::read_arrow(layout, held.get(), options, SignalListener{}, spare);
 }
 
 Report parse(const Layout& layout, const py::object& source, const Options& options, const py::list& functions) {

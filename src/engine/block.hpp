@@ -17,25 +17,13 @@
 #include <rowcall/reader.hpp>
 
 #include "engine/key_cache.hpp"
+#include "engine/kind.hpp"
 #include "engine/setup.hpp"
 #include "input/chunker.hpp"
 #include "value/arena.hpp"
 #include "value/cells.hpp"
 
 namespace rowcall::detail {
-
-/// What a frame is: the index of its record type, or one of these.
-using Kind = std::uint16_t;
-namespace kinds {
-inline constexpr Kind unknown = 0xFFF0;
-inline constexpr Kind blank = 0xFFF1;
-inline constexpr Kind comment = 0xFFF2;
-inline constexpr Kind header = 0xFFF3;
-inline constexpr Kind title = 0xFFF4;
-inline constexpr Kind in_set = 0xFFF5;     ///< A line that its set accounts for.
-inline constexpr Kind unclaimed = 0xFFF6;  ///< A pair that nothing takes.
-constexpr bool is_record(Kind kind) { return kind < unknown; }
-}  // namespace kinds
 
 using Indexes = std::span<const std::uint32_t>;
 
@@ -65,6 +53,10 @@ struct Table {
   bool regular = true;  ///< No row lacks a field.
   Span* matrix = nullptr;
   std::vector<std::pair<std::size_t, const std::uint32_t*>> positions;
+
+  Indexes bounds;  ///< The last `row_bounds` that was asked for, and of which segments.
+  const void* bounds_of = nullptr;
+  Column keys, values;  ///< Of pairs, once an expression has asked.
 
   Column* columns = nullptr;  ///< One for each field; no states until it is worked out.
   Fate* fates = nullptr;
@@ -178,6 +170,7 @@ struct Block {
   DelimitedFrames rows;
   SetFrames sets;
   Frames* framed = &lines;  ///< The one of these three that the format uses.
+  bool ascii = false;       ///< Known only in a fixed-width file.
   CharacterStarts starts;
   bool wide_positions = false;  ///< A fixed-width position must be looked up in `starts`.
   bool too_long = false;        ///< The record after the last frame passes the limit.

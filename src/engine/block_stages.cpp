@@ -21,6 +21,7 @@ std::size_t block_size(const Plan& plan, std::size_t asked) {
   // Each turn around a circle of records goes over the whole block.
   if (plan.circular) return std::min(asked == 0 ? SIZE_MAX : asked, 2 * kibibyte);
   if (asked != 0) return std::min(asked, largest);
+  if (getenv("BB")) return atoi(getenv("BB")) * 1024;
   std::size_t fields = 0;
   for (const RecordPlan& record : plan.records) fields += record.fields.size();
   return std::clamp(fields * 2 * kibibyte, 128 * kibibyte, 1024 * kibibyte);

@@ -165,7 +165,7 @@ void open_fixed(Block& block, Table& table) {
     if (record.extent != rest_of_line) check_overrun(block, table, record.extent);
     if (!record.ragged) check_cut_values(block, table);
   }
-  if (!block.framed->ascii && block.setup.unit != Unit::character) check_split_characters(block, table);
+  if (!block.ascii && block.setup.unit != Unit::character) check_split_characters(block, table);
 }
 
 Span* cut_fixed(Block& block, Table& table, std::size_t start, std::size_t width) {

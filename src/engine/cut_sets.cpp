@@ -1,4 +1,7 @@
 // A table of key=value sets keeps each field's column in `matrix`.
+#include <algorithm>
+#include <cstring>
+
 #include <fmt/format.h>
 
 #include "engine/cutting.hpp"
@@ -6,35 +9,64 @@
 
 namespace rowcall::detail {
 
-void open_sets(Block& block, Table& table) {
+namespace {
+
+/// For a set in which some key comes again.
+void settle_duplicates(Block& block, Table& table, std::size_t row) {
   const std::vector<std::uint32_t>& field_of_key = block.setup.keys.fields[table.type];
   const std::vector<Field>& fields = table.record->fields;
+  for (std::size_t field = 0; field < fields.size(); ++field) table.matrix[field * table.size() + row] = {};
+  const std::uint32_t set = table.frames[row];
+  for (std::uint32_t line = set + 1; line <= set + block.frame(set).count; ++line) {
+    const std::uint32_t field = field_of_key[block.key_ids[line]];
+    if (field == KeyIndex::no_field) continue;
+    Span& cell = table.matrix[field * table.size() + row];
+    if (cell.begin == 0 || fields[field].duplicates == Duplicates::last) {
+      cell = SetFrames::value(block.frame(line));
+    } else if (fields[field].duplicates == Duplicates::reject && !table.silent) {
+      const Span key = without_padding(block.text.data(), SetFrames::key(block.frame(line)));
+      return reject_broken(table, row,
+                           {.code = Code::duplicate_key,
+                            .message = fmt::format(
+                                R"(the key {} comes twice in one set; set "duplicates" to keep the first or the last)",
+                                in_quotes(block.text_of(key))),
+                            .place = key,
+                            .field = fields[field].name});
+    }
+  }
+}
+
+}  // namespace
+
+void open_sets(Block& block, Table& table) {
+  const std::vector<std::uint32_t>& field_of_key = block.setup.keys.fields[table.type];
   const std::size_t rows = table.size();
-  // A value starts after its separator, so a span from 0 is one that was not given.
-  Span* const matrix = table.matrix = block.arena.filled(fields.size() * rows, Span{});
+  const std::size_t fields = table.record->fields.size();
+  // A value starts after its separator, so a span from 0 is one that was not given. One more column takes the
+  // lines that no field wants, which spares a branch.
+  Span* const matrix = table.matrix = block.arena.allocate<Span>((fields + 1) * rows);
+  std::memset(static_cast<void*>(matrix), 0, (fields + 1) * rows * sizeof(Span));
   if (field_of_key.empty()) return;
+  struct Target {
+    Span* column;
+    std::uint32_t wanted;
+  };
+  Target* const targets = block.arena.allocate<Target>(field_of_key.size());
+  std::ranges::transform(field_of_key, targets, [&](std::uint32_t field) {
+    return field == KeyIndex::no_field ? Target{matrix + fields * rows, 0} : Target{matrix + field * rows, UINT32_MAX};
+  });
+
   const Frame* const frames = block.frames().data();
   const std::uint32_t* const key_ids = block.key_ids;
-  Span unclaimed;
   for (std::size_t row = 0; row < rows; ++row) {
-    const std::uint32_t set = table.frames[row];
-    for (std::uint32_t line = set + 1, last = set + frames[set].count; line <= last; ++line) {
-      const std::uint32_t field = field_of_key[key_ids[line]];
-      unclaimed = {};
-      Span* const cell = field == KeyIndex::no_field ? &unclaimed : matrix + field * rows + row;
-      if (cell->begin == 0 || fields[field].duplicates == Duplicates::last) [[likely]] {
-        *cell = SetFrames::value(frames[line]);
-      } else if (fields[field].duplicates == Duplicates::reject && !table.silent) {
-        const Span key = SetFrames::key(block.text.data(), frames[line]);
-        reject_broken(table, row,
-                      {.code = Code::duplicate_key,
-                       .message = fmt::format(
-                           R"(the key {} comes twice in one set; set "duplicates" to keep the first or the last)",
-                           in_quotes(block.text_of(key))),
-                       .place = key,
-                       .field = fields[field].name});
-      }
+    const std::size_t set = table.frames[row];
+    std::uint32_t given_before = 0;
+    for (std::size_t line = set + 1, last = set + frames[set].count; line <= last; ++line) {
+      const Target target = targets[key_ids[line]];
+      given_before |= target.column[row].begin & target.wanted;
+      target.column[row] = SetFrames::value(frames[line]);
     }
+    if (given_before != 0) settle_duplicates(block, table, row);
   }
 }
 

@@ -43,6 +43,8 @@ void open_table(Block& block, Table& table, std::size_t type, Indexes frames, bo
   table.garbled.clear();
   table.findings.clear();
   table.unlinked = {};
+  table.bounds_of = nullptr;
+  table.keys = table.values = {};
   if (frames.empty()) return;
   table.columns = block.arena.filled(table.record->fields.size(), Column{});
   table.fates = block.arena.filled(frames.size(), Fate::kept);

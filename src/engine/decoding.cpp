@@ -68,13 +68,25 @@ void take_off_escapes(Block& block, const Field& field, Texts& texts, const std:
   }
 }
 
+bool seems_wrapped(const Texts& texts, const Dialect& dialect) {
+  constexpr std::size_t sample = 24;
+  const auto invisible = [](char byte) { return static_cast<std::uint8_t>(byte) <= ' '; };
+  for (std::size_t row = 0, step = texts.count / sample + 1; row < texts.count; row += step) {
+    const std::string_view value = texts.spans[row].in(texts.text);
+    if (!value.empty() && (invisible(value.front()) || invisible(value.back()) || value.front() == dialect.quote))
+      return true;
+  }
+  return false;
+}
+
 /// Trims and unquotes each span as the field says, and marks it null or valid.
 void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts) {
   const bool is_text = field.reading.type.kind == Type::text;
   const bool fixed = block.format() == Format::fixed;
+  // The second look trims and unquotes too, so the few numbers and dates that a sample misses can wait for it.
+  const bool needed = is_text || field.width == rest_of_line || seems_wrapped(texts, block.setup.dialect);
   // The rest of a line may end in delimiters that are blanks, which the framer does not take for padding.
-  const bool padded = may_be_quoted ? block.rows.padded || field.width == rest_of_line
-                                    : is_text || scan::any_padded(texts.text, texts.spans, texts.count);
+  const bool padded = needed && (!may_be_quoted || block.rows.padded || field.width == rest_of_line);
   const Trim trim = is_text ? field.trim : Trim::both;
   // Nulls and quotes are known by the bare text, so any padding that is to stay is put back afterwards.
   const bool right_is_enough = trim == Trim::right && !may_be_quoted && field.nulls.empty();
@@ -83,12 +95,16 @@ void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts) {
     if (trim != Trim::both && !right_is_enough) {
       full = block.arena.clone(texts.spans, texts.count);
     }
-    scan::trim_right(texts.text, texts.spans, texts.count, fixed ? '\0' : ' ');
-    if (!right_is_enough) scan::trim_left(texts.text, texts.spans, texts.count);
+    if (fixed || right_is_enough) {
+      scan::trim_right(texts.text, texts.spans, texts.count, fixed ? '\0' : ' ');
+      if (!right_is_enough) scan::trim_left(texts.text, texts.spans, texts.count);
+    } else {
+      scan::trim_lightly(texts.text, texts.spans, texts.count, false);
+    }
   }
   scan::states_of(texts.spans, texts.count, texts.states);
   const std::uint8_t* const quoted =
-      may_be_quoted && block.rows.quoted ? take_off_quotes(block, field, texts) : nullptr;
+      needed && may_be_quoted && block.rows.quoted ? take_off_quotes(block, field, texts) : nullptr;
   const auto clear_nulls = [&] {
     for (const std::string& null : field.nulls)
       scan::clear_equal(texts.text, texts.spans, texts.count, null, texts.states);
@@ -117,7 +133,7 @@ class FieldDecoder {
   Column decode() {
     const ValueType type = field_.reading.type;
     for (const std::uint32_t row : table_.broken) texts_.spans[row] = {};
-    clean(block_, field_, block_.format() == Format::delimited && !table_.record->pattern, texts_);
+    clean(block_, field_, may_be_quoted(), texts_);
     Column column{type, texts_.count, texts_.states, texts_.spans, texts_.text};
     if (type.kind == Type::text) {
       for (const std::uint32_t row : table_.garbled) lose(row);
@@ -127,6 +143,7 @@ class FieldDecoder {
       for_each_in_state(texts_.states, texts_.count, State::unreadable,
                         [&](std::size_t row) { look_again(row, data); });
       column.data = data;
+      column.zero_if_null = true;
     }
     for (const std::uint32_t row : table_.broken) lose(row);
 
@@ -138,6 +155,8 @@ class FieldDecoder {
   }
 
  private:
+  bool may_be_quoted() const { return block_.format() == Format::delimited && !table_.record->pattern; }
+
   void lose(std::size_t row) {
     texts_.states[row] = State::unreadable;
     texts_.spans[row] = {};
@@ -151,19 +170,20 @@ class FieldDecoder {
     return without_padding(block_.text.data(), places_[row]);
   }
 
-  /// A value that is not text keeps its escapes until here: no plain spelling has any.
-  bool may_hold_escapes(Span value) const {
-    const Dialect& dialect = block_.setup.dialect;
-    const bool quoted = !table_.record->pattern && value.begin > 0 && texts_.text[value.begin - 1] == dialect.quote;
-    return quoted && block_.rows.escaped;
+  /// The kernels see a value as it was cheap to clean. This starts again from the field as it stands.
+  std::string_view bare_text(std::size_t row, std::string& unquoted) {
+    if (field_.width == rest_of_line) return texts_.spans[row].in(texts_.text);
+    std::string_view text = chars::trim_blanks(block_.text_of(*place(row)));
+    if (block_.format() == Format::fixed)
+      return text.substr(0, text.find_last_not_of(std::string_view{" \t\0", 3}) + 1);
+    if (may_be_quoted() && !text.empty() && text.front() == block_.setup.dialect.quote)
+      text = unquoted = unquote(text, block_.setup.dialect);
+    return text;
   }
 
   void look_again(std::size_t row, void* data) {
-    std::string_view text = texts_.spans[row].in(texts_.text);
-    std::string unescaped;
-    if (may_hold_escapes(texts_.spans[row]))
-      text = unescaped = unquote(block_.text_of(*place(row)), block_.setup.dialect);
-    text = chars::trim_spaces(text);
+    std::string unquoted;
+    const std::string_view text = chars::trim_spaces(bare_text(row, unquoted));
     if (text.empty() || std::ranges::find(field_.nulls, text) != field_.nulls.end()) {
       texts_.states[row] = State::null;
       return;
@@ -197,6 +217,7 @@ class FieldDecoder {
   std::size_t index_;
   const Field& field_;
   Texts texts_;
+
   const Span* places_ = nullptr;
 };
 

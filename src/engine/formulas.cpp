@@ -7,8 +7,10 @@
 
 #include "engine/cutting.hpp"
 #include "engine/decoding.hpp"
+#include "engine/groups.hpp"
 #include "engine/show.hpp"
 #include "scan/pack.hpp"
+#include "scan/spans.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -37,6 +39,7 @@ Column hidden_where(const Column& column, Arena& arena, Hide hide) {
     if (spans != nullptr) spans[row] = {};
   }
   result.states = states;
+  result.zero_if_null = false;
   if (spans != nullptr) result.data = spans;
   return result;
 }
@@ -69,11 +72,17 @@ expr::Operand earlier_field(Block& block, const Table& table, const Input& input
   if (carries) values = prepend(carried_cell(*block.plan, block.context, input), values, block.arena);
 
   auto* const latest = block.arena.allocate<std::uint32_t>(table.size());
+  // Written in whole groups, which the next source row overwrites; the last may reach into the slack.
+  const std::uint32_t* const sources = source.frames.data();
+  const std::size_t size = table.size();
+  const std::uint32_t first = carries ? 0 : 1;
   std::size_t row = 0;
-  for (std::uint32_t passed = carries ? 0 : 1; passed <= source.size(); ++passed) {
-    const std::uint32_t until = passed < source.size() ? source.frames[passed] : UINT32_MAX;
-    for (; row < table.size() && table.frames[row] < until; ++row) latest[row] = carries ? passed : passed - 1;
+  for (std::uint32_t passed = first; passed < source.size(); ++passed) {
+    const std::size_t end = first_from(table.frames, row, sources[passed]);
+    for (; row < end; row += 16) std::fill_n(latest + row, 16, passed - first);
+    row = end;
   }
+  std::fill(latest + row, latest + size, static_cast<std::uint32_t>(source.size()) - first);
   return {take(values, {latest, table.size()}, block.arena), false};
 }
 
@@ -91,11 +100,19 @@ expr::Operand operand_of(Block& block, Table& table, const Input& input) {
     case Input::Kind::line_number: return {line_numbers(block, table)};
     case Input::Kind::position:
       return {plain_text(block, cut_place(block, table, static_cast<std::uint32_t>(input.index)), size)};
-    case Input::Kind::key: {
-      const auto key = [text](const Frame& pair) { return SetFrames::key(text, pair); };
-      return {all_valid(block, Type::text, for_each_frame<Span>(block, table, key), size)};
-    }
-    case Input::Kind::value: return {plain_text(block, for_each_frame<Span>(block, table, SetFrames::value), size)};
+    case Input::Kind::key:
+      if (table.keys.states == nullptr) {
+        Span* const keys = for_each_frame<Span>(block, table, [](const Frame& pair) { return SetFrames::key(pair); });
+        scan::trim_lightly(text, keys, size, true);
+        table.keys = all_valid(block, Type::text, keys, size);
+      }
+      return {table.keys};
+    case Input::Kind::value:
+      if (table.values.states == nullptr) {
+        table.values = plain_text(
+            block, for_each_frame<Span>(block, table, [](const Frame& pair) { return SetFrames::value(pair); }), size);
+      }
+      return {table.values};
     default: return {block.setup.constant(input, block.arena), true};
   }
 }
@@ -214,6 +231,7 @@ void derive_fields(Block& block, Table& table, Phase phase) {
       });
       column = hidden_where(column, block.arena, [&](std::size_t row) { return failed(column.states[row]); });
     }
+    column.zero_if_null = false;
     table.columns[index] = field.fallback.index() == 0 ? column : with_default(column, field.fallback, block.arena);
   }
 }

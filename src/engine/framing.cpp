@@ -126,7 +126,8 @@ void frame_text(Block& block, std::uint32_t single_lines_until) {
     block.framed = &block.sets;
   } else {
     scan::lines(block.text, ending, block.lines);
-    block.wide_positions = !block.lines.ascii && setup.unit != Unit::utf8_byte;
+    block.ascii = scan::is_ascii(block.text);
+    block.wide_positions = !block.ascii && setup.unit != Unit::utf8_byte;
     if (block.wide_positions) scan::character_starts(block.text, block.starts);
     if (block.wide_positions && setup.unit == Unit::double_byte) mark_second_bytes(block);
   }
@@ -143,7 +144,7 @@ void hold_back(Block& block, std::uint32_t frame) {
 
 void find_damage(Block& block) {
   block.damage.clear();
-  if (!block.framed->ascii && !is_utf8(block.text.substr(0, block.framed->consumed))) {
+  if (!block.ascii && !is_utf8(block.text.substr(0, block.framed->consumed))) {
     for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
       if (!is_utf8(block.text_of(block.frame(frame).span()))) block.damage.push_back(undecodable(block, frame));
     }

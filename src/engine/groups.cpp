@@ -38,24 +38,19 @@ void find_segments(Block& block) {
   }
 }
 
-Indexes row_bounds(Block& block, std::span<const Segment> segments, const Table& table) {
-  constexpr std::uint32_t stride = 16;
+Indexes row_bounds(Block& block, std::span<const Segment> segments, Table& table) {
+  if (table.bounds_of == segments.data()) return table.bounds;
   auto* const bounds = block.arena.allocate<std::uint32_t>(segments.size() + 1);
-  const std::uint32_t* const frames = table.frames.data();
-  const auto size = static_cast<std::uint32_t>(table.size());
-  std::uint32_t row = 0;
+  std::size_t row = 0;
   for (std::size_t index = 0; index < segments.size(); ++index) {
-    const std::uint32_t begin = segments[index].begin;
-    while (row + stride <= size && frames[row + stride - 1] < begin) row += stride;
-    if (row + stride <= size) {  // Counting has no branch to mispredict.
-      std::uint32_t before = 0;
-      for (std::uint32_t ahead = 0; ahead < stride; ++ahead) before += frames[std::size_t{row} + ahead] < begin ? 1 : 0;
-      row += before;
-    }
-    while (row < size && frames[row] < begin) ++row;
-    bounds[index] = row;
+    row = first_from(table.frames, row, segments[index].begin);
+    bounds[index] = static_cast<std::uint32_t>(row);
   }
-  bounds[segments.size()] = size;
+  bounds[segments.size()] = static_cast<std::uint32_t>(table.size());
+  if (segments.size() > 1) {
+    table.bounds_of = segments.data();
+    table.bounds = {bounds, segments.size() + 1};
+  }
   return {bounds, segments.size() + 1};
 }
 

@@ -39,7 +39,12 @@ void follow_parents(Block& block, Table& table, std::size_t scope) {
   const Indexes bounds = row_bounds(block, segments, table);
   if (bounds[1] > 0) block.leans_on_parent[scope] = true;
   for (std::size_t index = 0; index < segments.size(); ++index) {
-    Context::Parent parent = parent_of(block, scope, index);
+    const Segment& segment = segments[index];
+    if (kinds::is_record(segment.opener) && block.tables[segment.opener].all_kept &&
+        segment.damaged_from == Segment::never)
+      continue;
+    if (bounds[index] == bounds[index + 1]) continue;
+    const Context::Parent parent = parent_of(block, scope, index);
     std::size_t trusted = bounds[index + 1];
     if (segments[index].damaged_from != Segment::never && parent.standing != Standing::absent) {
       trusted = static_cast<std::size_t>(std::lower_bound(table.frames.begin() + bounds[index],

@@ -71,8 +71,7 @@ void read_bools(const char* text, std::span<const Span> spans, State* states, st
 
 }  // namespace
 
-void* read_plain_values(const Reading& reading, const char* text, std::span<const Span> spans, State* states,
-                        Arena& arena) {
+void* read_plain_values(const Reading& reading, const char* text, std::span<Span> spans, State* states, Arena& arena) {
   const Type type = reading.type.kind;
   const std::size_t count = spans.size();
   const std::size_t bytes = count * with_stored(type, [](auto stored) { return sizeof stored; });
@@ -92,8 +91,7 @@ void* read_plain_values(const Reading& reading, const char* text, std::span<cons
     const scan::Moments moments{text, spans.data(), count, states};
     if (!stencil) {
       std::fill_n(static_cast<std::byte*>(data), bytes, std::byte{});
-      std::ranges::transform(spans, states,
-                             [](Span span) { return span.size() == 0 ? State::null : State::unreadable; });
+      std::replace(states, states + count, State::valid, State::unreadable);
     } else if (type == Type::date) {
       scan::read_dates(moments, *stencil, static_cast<std::int32_t*>(data));
     } else {

@@ -10,8 +10,7 @@
 
 namespace rowcall::detail {
 
-/// Gives the cells in their stored form. An empty span is null; one that is not plainly spelled is `unreadable`.
-void* read_plain_values(const Reading& reading, const char* text, std::span<const Span> spans, State* states,
-                        Arena& arena);
+/// Gives the cells in their stored form. A valid cell that is not plainly spelled becomes `unreadable`.
+void* read_plain_values(const Reading& reading, const char* text, std::span<Span> spans, State* states, Arena& arena);
 
 }  // namespace rowcall::detail

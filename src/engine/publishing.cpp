@@ -24,12 +24,16 @@ RecordCounts count_fates(const Table& table) {
   return counts;
 }
 
-Column parent_lines(Block& block, const Table& table, std::size_t scope) {
+Column parent_lines(Block& block, Table& table, std::size_t scope) {
   auto* const lines = block.arena.allocate<std::int64_t>(table.size());
   const Indexes bounds = row_bounds(block, block.segments[scope], table);
   for (std::size_t segment = 0; segment + 1 < bounds.size(); ++segment) {
-    std::fill(lines + bounds[segment], lines + bounds[segment + 1],
-              static_cast<std::int64_t>(parent_of(block, scope, segment).line));
+    if (bounds[segment] == bounds[segment + 1]) continue;
+    const std::uint64_t line =
+        segment == 0 ? block.context.parents[scope].line : block.line_of(block.segments[scope][segment].begin);
+    // In whole groups, which may reach into the next segment's rows before those are written, or into the slack.
+    for (std::size_t row = bounds[segment]; row < bounds[segment + 1]; row += 8)
+      std::fill_n(lines + row, 8, static_cast<std::int64_t>(line));
   }
   return {{Type::integer}, table.size(), block.arena.filled(table.size(), State::valid), lines, nullptr};
 }

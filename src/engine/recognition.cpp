@@ -44,12 +44,13 @@ class Recogniser {
   Recogniser(Block& block, const Sifted& sifted) : block_(block), sifted_(sifted), open_(sifted.open) {}
 
   /// Takes the frames that are of this type.
-  FrameList take(std::size_t type) {
+  void take(std::size_t type) {
     type_ = type;
     record_ = &block_.plan->records[type];
-    if (record_->other_keys || record_->catch_all || open_.empty()) return {};
+    if (record_->other_keys || record_->catch_all || open_.empty()) return;
     const Field* const tag = record_->pattern ? nullptr : short_tag(*record_);
-    if (tag != nullptr && !has_tests_besides(*tag)) return split_by_tag(*tag);
+    if (tag != nullptr && block_.format() != Format::keyvalue && !has_tests_besides(*record_, *tag))
+      return take_by_tag(*tag);
 
     FrameList list = candidates();
     if (tag != nullptr) list = keep_by_tag(list, *tag);
@@ -64,30 +65,17 @@ class Recogniser {
     }
     for (const std::uint32_t frame : list) block_.kinds[frame] = static_cast<Kind>(type);
     if (!list.empty()) open_ = keep_if(open_, [&](std::uint32_t frame) { return block_.kinds[frame] != type; });
-    return list;
   }
 
-  /// What is left, for the catch-all.
-  FrameList take_rest(std::size_t type) {
+  /// The sets that are left are the catch-all's only if they have one of its keys.
+  void take_other_sets(std::size_t type) {
     type_ = type;
-    if (block_.format() != Format::keyvalue) return open_;
     for (const std::uint32_t frame : open_) block_.kinds[frame] = kinds::unknown;
-    const FrameList list = keep_with_own_keys(open_);
-    for (const std::uint32_t frame : list) block_.kinds[frame] = static_cast<Kind>(type);
-    return list;
+    for (const std::uint32_t frame : keep_with_own_keys(open_)) block_.kinds[frame] = static_cast<Kind>(type);
   }
 
  private:
-  bool is_open(std::uint32_t frame) const {
-    return block_.kinds[frame] == kinds::unknown || block_.kinds[frame] == block_.setup.catch_all;
-  }
-
-  bool has_tests_besides(const Field& tag) const {
-    return record_->at != At::anywhere || record_->when || !record_->text_tests.empty() ||
-           block_.format() == Format::keyvalue || std::ranges::any_of(record_->fields, [&](const Field& field) {
-             return !field.is.empty() && &field != &tag;
-           });
-  }
+  bool is_open(std::uint32_t frame) const { return std::ranges::binary_search(open_, frame); }
 
   FrameList copy_of(Indexes list) { return {block_.arena.clone(list.data(), list.size()), list.size()}; }
 
@@ -133,7 +121,7 @@ class Recogniser {
     std::vector<std::uint64_t> wanted;
     wanted.reserve(tag.is.size());
     for (const Value& value : tag.is) wanted.push_back(short_key(std::get<std::string>(value)));
-    if (wanted.size() == 1 && stands_first(tag)) {
+    if (wanted.size() == 1 && stands_first(*block_.plan, *record_, tag)) {
       const std::uint64_t mask = low_bits(8 * tag.width);
       return use([text = block_.text.data(), frames = block_.frames().data(), mask, word = wanted[0] >> 8U](
                      std::uint32_t frame) { return (load_word(text + frames[frame].begin) & mask) == word; });
@@ -143,36 +131,20 @@ class Recogniser {
     return use([keys, &wanted](std::uint32_t frame) { return std::ranges::count(wanted, keys[frame]) != 0; });
   }
 
-  /// Is the tag's value exactly the first bytes of a line, so that there is nothing to cut or trim?
-  bool stands_first(const Field& tag) const {
-    const auto& value = std::get<std::string>(tag.is[0]);
-    return block_.format() == Format::fixed && tag.start == 0 && tag.width == value.size() && tag.nulls.empty() &&
-           tag.fallback.index() == 0 &&
-           std::ranges::all_of(value, [](char byte) { return static_cast<signed char>(byte) > ' '; });
-  }
-
   FrameList keep_by_tag(FrameList list, const Field& tag) {
     return list.empty() ? list : with_tag_test(tag, [list](auto has_tag) { return keep_if(list, has_tag); });
   }
 
-  /// One pass takes this type's frames and closes up the others.
-  FrameList split_by_tag(const Field& tag) {
-    if (taken_ == nullptr) taken_ = block_.arena.allocate<std::uint32_t>(open_.size() + 1);
-    const FrameList list = with_tag_test(tag, [&](auto has_tag) {
-      std::uint32_t* taken = taken_;
-      std::uint32_t* left = open_.data();
-      for (const std::uint32_t frame : open_) {
-        const std::size_t has = has_tag(frame) ? 1 : 0;
-        *taken = *left = frame;
-        taken += has;
-        left += 1 - has;
-      }
-      open_ = {open_.data(), left};
-      return FrameList{std::exchange(taken_, taken), taken};
-    });
-    Kind* const kinds = block_.kinds;
-    for (const std::uint32_t frame : list) kinds[frame] = static_cast<Kind>(type_);
-    return list;
+  /// In one pass, with no branch.
+  void take_by_tag(const Field& tag) {
+    open_ = with_tag_test(
+        tag, [&, kinds = block_.kinds, type = static_cast<Kind>(type_), rest = block_.setup.rest_kind()](auto has_tag) {
+          return keep_if(open_, [=](std::uint32_t frame) {
+            const bool has = has_tag(frame);
+            kinds[frame] = static_cast<Kind>(rest ^ ((rest ^ type) & -static_cast<int>(has)));
+            return !has;
+          });
+        });
   }
 
   FrameList keep_matching(FrameList list) {
@@ -194,7 +166,7 @@ class Recogniser {
   }
 
   FrameList keep_holding(FrameList list, const TextTest& test) {
-    const bool in_bytes = block_.framed->ascii || test.start == 0;
+    const bool in_bytes = block_.ascii || test.start == 0;
     return keep_if(list, [&](std::uint32_t frame) {
       std::string_view line = block_.text_of(block_.frame(frame).span());
       if (in_bytes) line.remove_prefix(std::min(test.start, line.size()));
@@ -228,17 +200,14 @@ class Recogniser {
   const Field* site_ = nullptr;  // The tag that `keys_` was read for.
   bool headed_site_ = false;     // Its place was the header's to say.
   std::uint64_t* keys_ = nullptr;
-  std::uint32_t* taken_ = nullptr;
 };
 
 }  // namespace
 
-std::vector<FrameList> recognise(Block& block, Sifted sifted) {
+void recognise(Block& block, const Sifted& sifted) {
   Recogniser recogniser(block, sifted);
-  std::vector<FrameList> lists(block.plan->records.size());
-  for (std::size_t type = 0; type < lists.size(); ++type) lists[type] = recogniser.take(type);
-  if (block.setup.catch_all) lists[*block.setup.catch_all] = recogniser.take_rest(*block.setup.catch_all);
-  return lists;
+  for (std::size_t type = 0; type < block.plan->records.size(); ++type) recogniser.take(type);
+  if (block.setup.catch_all && block.format() == Format::keyvalue) recogniser.take_other_sets(*block.setup.catch_all);
 }
 
 }  // namespace rowcall::detail

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "engine/block.hpp"
 
@@ -13,7 +12,7 @@ namespace rowcall::detail {
 using FrameList = std::span<std::uint32_t>;
 
 struct Sifted {
-  FrameList open;                        ///< Those that are a record or unknown.
+  FrameList open;                        ///< Those whose first byte did not tell which record they are.
   FrameList odd;                         ///< Those of them that may have a pattern.
   std::uint32_t first = Segment::never;  ///< The frame that is the file's first line, if the block has it.
   std::uint32_t last = Segment::never;
@@ -23,8 +22,10 @@ struct Sifted {
 /// It may hold back the last record, if that could be the file's last.
 Sifted sift_lines(Block& block);
 
-/// Gives the frames of each record type, and sets their `kinds`.
-std::vector<FrameList> recognise(Block& block, Sifted sifted);
+/// Sets the `kinds` of the open frames.
+void recognise(Block& block, const Sifted& sifted);
+
+FrameList frames_of(Block& block, Kind kind);
 
 /// Keeps in `list` the frames for which `keep(frame)` holds.
 template <class Keep>

@@ -77,22 +77,6 @@ Unit unit_of(const LayoutSpec& spec, const Encoding& encoding) {
       R"("positions": "bytes" needs UTF-8 or an encoding of one or two bytes a character, not {})", encoding.name()));
 }
 
-/// Lets lines through the filter that start with `prefix`, in either case.
-void let_through(Setup& setup, std::string_view prefix, unsigned& turn) {
-  const auto bit = static_cast<std::uint8_t>(1U << (turn++ % 8));
-  const auto mark = [&](std::array<std::uint8_t, 256>& table, std::size_t at) {
-    if (at >= prefix.size()) {
-      for (std::uint8_t& bits : table) bits |= bit;
-      return;
-    }
-    const auto byte = static_cast<std::uint8_t>(prefix[at]);
-    table[byte] |= bit;
-    if (byte >= 'a' && byte <= 'z') table[byte ^ 0x20U] |= bit;
-  };
-  mark(setup.pair_first, 0);
-  mark(setup.pair_second, 1);
-}
-
 }  // namespace
 
 Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wants wanted,
@@ -116,16 +100,6 @@ Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wa
 
 void Setup::derive_syntax() {
   const bool delimited = spec().format == Format::delimited;
-  odd_first = pair_first = pair_second = {};
-  for (const char byte : {' ', '\t', '\r', '\n', delimited ? dialect.delimiter[0] : ' '})
-    odd_first[static_cast<std::uint8_t>(byte)] = 1;
-  unsigned turn = 0;
-  if (spec().comment) let_through(*this, *spec().comment, turn);
-  if (heading) {
-    let_through(*this, heading->text, turn);
-    let_through(*this, "\xEF\xBB", turn);  // Of a second file's byte-order mark.
-  }
-
   dialect.row_widths.clear();
   std::vector<const expr::Pattern*> patterns;
   std::size_t most_captures = 0;
@@ -137,17 +111,15 @@ void Setup::derive_syntax() {
     if (record.pattern) {
       patterns.push_back(&*record.pattern);
       most_captures = std::max(most_captures, record.pattern->captures().size());
-      let_through(*this, record.pattern->prefix(), turn);
-      if (delimited && dialect.quote)
-        let_through(*this, std::string{* dialect.quote} += record.pattern->prefix(), turn);
     } else if (!spec().multiline && record.table) {
       dialect.row_widths.push_back(width_of(type));
     }
   }
+  filter = LineFilter(plan(), dialect, heading ? std::string_view{heading->text} : "", rest_kind());
   one_column = delimited && catch_all && width_of(*catch_all) == 1 && plan().records[*catch_all].table;
   if (spec().format == Format::keyvalue && !patterns.empty()) {
     set_syntax.stands_alone = [this, patterns, most_captures](std::string_view line) {
-      if (!is_odd(line.data())) return false;
+      if (!filter.is_odd(line.data())) return false;
       std::vector<Span> found(most_captures);
       return std::ranges::any_of(patterns, [&](const expr::Pattern* pattern) {
         return pattern->match(line, std::span{found}.first(pattern->captures().size()));

@@ -1,7 +1,6 @@
 // What one read knows beyond its layout. It is fixed once the header is found, and then all threads share it.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -15,6 +14,7 @@
 #include <rowcall/reader.hpp>
 
 #include "engine/key_cache.hpp"
+#include "engine/line_filter.hpp"
 #include "input/decoder.hpp"
 #include "layout/plan.hpp"
 
@@ -48,11 +48,8 @@ struct Setup {
   Level level_of(const std::string& check, Level stated) const;
   /// How many fields a delimited record of this type has.
   std::uint32_t width_of(std::size_t type) const;
-  /// False only if the line is not blank, a comment, the header or a pattern's, as its first two bytes tell.
-  bool is_odd(const char* line) const {
-    const auto first = static_cast<std::uint8_t>(line[0]);
-    return (odd_first[first] | (pair_first[first] & pair_second[static_cast<std::uint8_t>(line[1])])) != 0;
-  }
+  /// Of a line that no record type claims.
+  Kind rest_kind() const { return catch_all ? static_cast<Kind>(*catch_all) : kinds::unknown; }
   /// Call after changing `layout` or `heading`.
   void derive_syntax();
 
@@ -77,7 +74,7 @@ struct Setup {
   bool has_last = false;
   bool one_column = false;  ///< A blank line between two rows of `catch_all` is a null.
 
-  std::array<std::uint8_t, 256> odd_first{}, pair_first{}, pair_second{};  ///< The filter of `is_odd`.
+  LineFilter filter;
 };
 
 }  // namespace rowcall::detail

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <numeric>
 
 #include "engine/framing.hpp"
 #include "engine/recognition.hpp"
 #include "input/boundary.hpp"
+#include "scan/frames.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -22,40 +22,34 @@ bool is_header(const Block& block, std::string_view line) {
   return heading && line == heading->text;
 }
 
-Kind open_kind(const Block& block) {
-  return block.setup.catch_all ? static_cast<Kind>(*block.setup.catch_all) : kinds::unknown;
-}
-
 Sifted sift_plain_lines(Block& block) {
   const Setup& setup = block.setup;
   const std::span<const Frame> frames = block.frames();
   const char* const text = block.text.data();
-  auto* const open = block.arena.allocate<std::uint32_t>(frames.size());
-  auto* const odd = block.arena.allocate<std::uint32_t>(frames.size());
-  std::size_t odd_count = 0;
-  for (std::uint32_t index = 0; index < frames.size(); ++index) {
-    odd[odd_count] = index;
-    odd_count += setup.is_odd(text + frames[index].begin) ? 1 : 0;
-  }
-  std::iota(open, open + frames.size(), 0U);
+  Kind* const kinds = block.kinds;
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < frames.size(); ++index)
+    kinds[index] = setup.filter.kind_of(text + frames[index].begin);
 
-  Sifted sifted{{open, frames.size()}, {odd, odd_count}};
-  sifted.odd = keep_if(sifted.odd, [&](std::uint32_t index) {
+  const FrameList undecided = frames_of(block, kinds::undecided);
+  auto* const odd = block.arena.allocate<std::uint32_t>(undecided.size());
+  std::size_t odd_count = 0;
+  const FrameList open = keep_if(undecided, [&, rest = setup.rest_kind()](std::uint32_t index) {
+    kinds[index] = rest;
+    if (!setup.filter.is_odd(text + frames[index].begin)) return true;
     const std::string_view line = block.text_of(frames[index].span());
-    Kind& kind = block.kinds[index];
     if (is_blank_line(block, line)) {
-      kind = kinds::blank;
+      kinds[index] = kinds::blank;
     } else if (is_comment(line, 0, setup.dialect.comment)) {
-      kind = kinds::comment;
+      kinds[index] = kinds::comment;
     } else if (is_header(block, line)) {
-      kind = kinds::header;
+      kinds[index] = kinds::header;
+    } else {
+      odd[odd_count++] = index;
     }
-    return kind <= kinds::unknown;
+    return kinds[index] == rest;
   });
-  if (sifted.odd.size() != odd_count) {
-    sifted.open = keep_if(sifted.open, [&](std::uint32_t index) { return block.kinds[index] <= kinds::unknown; });
-  }
-  return sifted;
+  return {open, {odd, odd_count}};
 }
 
 Sifted sift_sets(Block& block) {
@@ -71,8 +65,9 @@ Sifted sift_sets(Block& block) {
   for (std::uint32_t index = 0; index < frames.size(); ++index) {
     if (roles[index] == Role::pair) [[likely]] {
       kind[index] = kinds::in_set;
-      key_ids[index] = block.keys.find(SetFrames::key(text, frames[index]).in(text), block.setup.keys);
+      key_ids[index] = block.keys.find(SetFrames::key(frames[index]).in(text), block.setup.keys);
     } else if (roles[index] == Role::set || roles[index] == Role::alone) {
+      kind[index] = block.setup.rest_kind();
       open[open_count++] = index;
       if (roles[index] == Role::alone) alone[alone_count++] = index;
     } else {
@@ -102,8 +97,17 @@ void settle_last(Block& block, Sifted& sifted) {
 
 }  // namespace
 
+FrameList frames_of(Block& block, Kind kind) {
+  auto* const found = block.arena.allocate<std::uint32_t>(block.frames().size());
+  const std::size_t count = scan::indexes_of(block.kinds, block.frames().size(), kind, found);
+  block.arena.shrink_last(found + count);
+  return {found, count};
+}
+
 Sifted sift_lines(Block& block) {
-  block.kinds = block.arena.filled(block.frames().size() + 1, open_kind(block));
+  // With one before the first, which differs from it.
+  block.kinds = block.arena.allocate<Kind>(block.frames().size() + 1) + 1;
+  block.kinds[-1] = kinds::undecided;
   Sifted sifted = block.format() == Format::keyvalue ? sift_sets(block) : sift_plain_lines(block);
   if (block.setup.has_last) settle_last(block, sifted);
   Kind* const end = block.kinds + block.frames().size();

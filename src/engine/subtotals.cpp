@@ -63,7 +63,10 @@ class Adder {
     if (table.size() != 0) choose_rows(table);
     if (total_.kind == Total::Kind::count) return count();
     if (total_.kind != Total::Kind::sum) return extremes();
-    return argument_.type.kind == Type::decimal ? sums<Int128>() : sums<std::int64_t>();
+    if (used_ != nullptr && scan::all_valid(used_, table.size())) {
+      return argument_.type.kind == Type::decimal ? sums<Int128, true>() : sums<std::int64_t, true>();
+    }
+    return argument_.type.kind == Type::decimal ? sums<Int128, false>() : sums<std::int64_t, false>();
   }
 
  private:
@@ -115,7 +118,7 @@ class Adder {
     const bool line_each =
         !lines || (block_.format() != Format::keyvalue && block_.framed->lines == block_.frames().size());
     for (const std::size_t type : block_.plan->scopes[total_.scope].members) {
-      const Table& table = block_.tables[type];
+      Table& table = block_.tables[type];
       if (table.size() == 0 || table.record->other_keys) continue;
       const Indexes bounds = row_bounds(block_, segments_, table);
       for (std::size_t index = 0; index < segments_.size(); ++index) {
@@ -128,7 +131,7 @@ class Adder {
     return result(counts);
   }
 
-  template <class Stored>
+  template <class Stored, bool AllUsed>
   Subtotals sums() {
     auto* const sums = block_.arena.allocate<Int128>(segments_.size());
     auto* const all_wraps = block_.arena.allocate<std::int64_t>(segments_.size());
@@ -138,7 +141,7 @@ class Adder {
       Wide sum = 0;
       std::int64_t wraps = 0;
       for (std::size_t row = bounds_[index], end = bounds_[index + 1]; row < end; ++row) {
-        const std::int64_t mask = used[row] == State::valid ? -1 : 0;
+        const std::int64_t mask = AllUsed || used[row] == State::valid ? -1 : 0;
         if constexpr (std::is_same_v<Stored, Int128>) {
           add_wrapping(sum, wraps,
                        to_wide({values[row].high & mask, values[row].low & static_cast<std::uint64_t>(mask)}));

@@ -10,17 +10,11 @@
 #include "engine/formulas.hpp"
 #include "engine/framing.hpp"
 #include "engine/recognition.hpp"
-#include "scan/pack.hpp"
+#include "scan/frames.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
 namespace {
-
-FrameList frames_of(Block& block, Kind kind) {
-  const FrameList all{block.arena.allocate<std::uint32_t>(block.frames().size()), block.frames().size()};
-  std::iota(all.begin(), all.end(), 0U);
-  return keep_if(all, [kinds = block.kinds, kind](std::uint32_t frame) { return kinds[frame] == kind; });
-}
 
 bool would_be_full_row(Block& block, std::uint32_t frame) {
   Table trial;
@@ -35,7 +29,7 @@ bool would_be_full_row(Block& block, std::uint32_t frame) {
   return trial.is_open(0);
 }
 
-void mark_titles(Block& block, FrameList& rows) {
+void mark_titles(Block& block) {
   const Heading& heading = *block.setup.heading;
   const std::size_t type = *block.plan->header_record;
   const bool exact = block.plan->records[type].header == Header::exact;
@@ -50,11 +44,10 @@ void mark_titles(Block& block, FrameList& rows) {
                           : "this line looks like a row, but stands above the header",
          .rejects = false});
   }
-  rows = keep_if(rows, [&](std::uint32_t frame) { return block.kinds[frame] == type; });
 }
 
 /// In a one-column table, a blank line between two rows is a row too.
-void mark_blank_rows(Block& block, FrameList& rows) {
+void mark_blank_rows(Block& block) {
   const auto type = static_cast<Kind>(*block.setup.catch_all);
   bool after_row = block.context.after_row;
   std::uint32_t first_blank = Segment::never;
@@ -73,61 +66,57 @@ void mark_blank_rows(Block& block, FrameList& rows) {
   if (first_blank != Segment::never && block.chunk.ending != Ending::file && !block.too_long)
     hold_back(block, first_blank);
   block.ends_with_row = after_row;
-  rows = frames_of(block, type);
 }
 
 /// Gives each pair that its set's record does not claim to that record's `other_keys` child, if it has one.
-FrameList mark_other_keys(Block& block, std::size_t type, Indexes sets, Kind taker) {
+void mark_other_keys(Block& block, std::size_t type, Kind taker) {
   const std::vector<std::uint32_t>& fields = block.setup.keys.fields[type];
-  auto* const taken = block.arena.allocate<std::uint32_t>(block.frames().size() + 1);
+  Kind* const kind_of_key = block.arena.filled(block.setup.keys.ids.size() + 1, taker);
+  for (std::size_t id = 0; id < fields.size(); ++id) {
+    if (fields[id] != KeyIndex::no_field) kind_of_key[id] = kinds::in_set;
+  }
   const Role* const roles = block.sets.roles.data();
   const std::uint32_t* const key_ids = block.key_ids;
   Kind* const kinds = block.kinds;
-  std::size_t count = 0;
-  for (const std::uint32_t set : sets) {
+  for (const std::uint32_t set : frames_of(block, static_cast<Kind>(type))) {
     for (std::uint32_t line = set + 1, last = set + block.frame(set).count; line <= last; ++line) {
-      taken[count] = line;
-      count += static_cast<std::size_t>(roles[line] == Role::pair) &
-               static_cast<std::size_t>(fields.empty() || fields[key_ids[line]] == KeyIndex::no_field);
+      if (roles[line] == Role::pair) kinds[line] = kind_of_key[key_ids[line]];
     }
   }
-  for (std::size_t index = 0; index < count; ++index) kinds[taken[index]] = taker;
-  return {taken, count};
 }
 
-void mark_pairs(Block& block, std::vector<FrameList>& lists) {
+void mark_pairs(Block& block) {
   const std::vector<RecordPlan>& records = block.plan->records;
   for (std::size_t type = 0; type < records.size(); ++type) {
-    if (records[type].other_keys || records[type].pattern || lists[type].empty()) continue;
+    if (records[type].other_keys || records[type].pattern) continue;
     const auto child = std::ranges::find_if(
         records, [type](const RecordPlan& record) { return record.other_keys && record.parents[0] == type; });
-    const auto taker = static_cast<std::size_t>(child - records.begin());
     if (child != records.end()) {
-      lists[taker] = mark_other_keys(block, type, lists[type], static_cast<Kind>(taker));
+      mark_other_keys(block, type, static_cast<Kind>(child - records.begin()));
     } else if (records[type].table) {
-      mark_other_keys(block, type, lists[type], kinds::unclaimed);
+      mark_other_keys(block, type, kinds::unclaimed);
     }
   }
 }
 
-void find_runs(Block& block) {
+/// Also gives how many frames each record type has.
+Indexes find_runs(Block& block) {
   const auto size = static_cast<std::uint32_t>(block.frames().size());
-  const Kind* const kinds = block.kinds;
-  Run* const runs = block.arena.allocate<Run>(size + 1);
-  std::size_t count = size == 0 ? 0 : 1;
-  runs[0] = {0, kinds[0]};
-  for (std::uint32_t frame = 1; frame < size;) {
-    if (size - frame >= 8 && std::memcmp(kinds + frame - 1, kinds + frame, 8 * sizeof(Kind)) == 0) {
-      frame += 8;
-      continue;
-    }
-    for (const std::uint32_t stop = std::min(size, frame + 8); frame < stop; ++frame) {
-      runs[count] = {frame, kinds[frame]};
-      count += kinds[frame] != kinds[frame - 1] ? 1 : 0;
-    }
+  auto* const begins = block.arena.allocate<std::uint32_t>(size + 1);
+  const std::size_t count = scan::changes_in(block.kinds, size, begins);
+  begins[count] = size;
+  block.arena.shrink_last(begins + count + 1);
+  Run* const runs = block.arena.allocate<Run>(count + 1);
+  const std::size_t types = block.plan->records.size();
+  std::uint32_t* const sizes = block.arena.filled(types + 1, 0U);  // The last is for all other kinds.
+  for (std::size_t index = 0; index < count; ++index) {
+    const Kind kind = block.kinds[begins[index]];
+    runs[index] = {begins[index], kind};
+    sizes[std::min<std::size_t>(kind, types)] += begins[index + 1] - begins[index];
   }
   runs[count] = {size, kinds::blank};
   block.runs = {runs, count + 1};
+  return {sizes, types + 1};
 }
 
 void reject_unknown(Block& block, std::uint32_t frame) {
@@ -142,20 +131,15 @@ void reject_unknown(Block& block, std::uint32_t frame) {
 }
 
 void count_other_lines(Block& block) {
-  LineCounts& counts = block.line_counts = {};
-  for (std::size_t index = 0; index + 1 < block.runs.size(); ++index) {
-    const Run run = block.runs[index];
-    if (kinds::is_record(run.kind)) continue;
-    const std::uint32_t size = block.runs[index + 1].begin - run.begin;
-    counts.blank += run.kind == kinds::blank ? size : 0;
-    counts.comment += run.kind == kinds::comment ? size : 0;
-    counts.header += run.kind == kinds::header ? size : 0;
-    counts.title += run.kind == kinds::title ? size : 0;
-    counts.unclaimed_key += run.kind == kinds::unclaimed ? size : 0;
-    if (run.kind != kinds::unknown) continue;
-    counts.unknown += size;
-    for (std::uint32_t frame = run.begin; frame < run.begin + size; ++frame) reject_unknown(block, frame);
+  std::array<std::uint64_t, 16> sizes{};  // The last is for all records.
+  for (const Run* run = block.runs.data(); run != &block.runs.back(); ++run) {
+    sizes[std::min(static_cast<Kind>(run->kind - kinds::unknown), Kind{15})] += run[1].begin - run->begin;
   }
+  const auto of = [&sizes](Kind kind) { return sizes[kind - kinds::unknown]; };
+  block.line_counts = {of(kinds::blank), of(kinds::comment), of(kinds::header),
+                       of(kinds::title), of(kinds::unknown), of(kinds::unclaimed)};
+  if (block.line_counts.unknown == 0) return;
+  for (const std::uint32_t frame : frames_of(block, kinds::unknown)) reject_unknown(block, frame);
 }
 
 void fill_table(Block& block, std::size_t type, Indexes frames) {
@@ -189,16 +173,18 @@ void tabulate(Block& block) {
   block.findings.clear();
   block.damage.clear();
   block.needs_context = false;
-  std::vector<FrameList> lists = recognise(block, sift_lines(block));
+  recognise(block, sift_lines(block));
   find_damage(block);
-  if (setup.heading && block.exact && block.context.lines < setup.heading->line)
-    mark_titles(block, lists[*block.plan->header_record]);
-  if (setup.one_column) mark_blank_rows(block, lists[*setup.catch_all]);
-  if (block.format() == Format::keyvalue) mark_pairs(block, lists);
-  find_runs(block);
-  count_other_lines(block);
-  block.tables.resize(lists.size());
-  for (std::size_t type = 0; type < lists.size(); ++type) fill_table(block, type, lists[type]);
+  if (setup.heading && block.exact && block.context.lines < setup.heading->line) mark_titles(block);
+  if (setup.one_column) mark_blank_rows(block);
+  if (block.format() == Format::keyvalue) mark_pairs(block);
+  const Indexes sizes = find_runs(block);
+  block.line_counts = {};
+  if (sizes.back() != 0) count_other_lines(block);
+  block.tables.resize(block.plan->records.size());
+  for (std::size_t type = 0; type < block.tables.size(); ++type) {
+    fill_table(block, type, sizes[type] == 0 ? Indexes{} : frames_of(block, static_cast<Kind>(type)));
+  }
 }
 
 }  // namespace rowcall::detail

@@ -21,4 +21,19 @@ HugePages::HugePages(std::size_t bytes)
 
 HugePages::~HugePages() { munmap(mapping_, size_ + huge_page_bytes); }
 
+bool SparePages::lend(std::list<HugePages>& slabs) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || slabs_.empty()) return false;
+  slabs.splice(slabs.begin(), slabs_, slabs_.begin());
+  return true;
+}
+
+void SparePages::keep(std::list<HugePages>& slabs) noexcept {
+  slabs.remove_if([](const HugePages& slab) {
+    return slab.size() != slab_bytes || madvise(slab.data(), slab.size(), MADV_FREE) != 0;
+  });
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  while (lock && !slabs.empty() && slabs_.size() < most_slabs) slabs_.splice(slabs_.begin(), slabs, slabs.begin());
+}
+
 }  // namespace rowcall::detail

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <list>
+#include <mutex>
 
 namespace rowcall::detail {
 
@@ -24,6 +26,23 @@ class HugePages {
   std::size_t size_;
   void* mapping_;
   std::byte* data_;
+};
+
+/// Keeps the pages of results that are gone for the next ones, as the allocators of Polars and Arrow do: the system
+/// takes longer to clear new pages than rowcall takes to fill them. It may take them back whenever memory is short.
+class SparePages {
+ public:
+  static constexpr std::size_t slab_bytes = 16 * huge_page_bytes;
+  static constexpr std::size_t most_slabs = 32;
+
+  /// Moves one slab, which holds old bytes, to the front of `slabs`; false if there is none.
+  bool lend(std::list<HugePages>& slabs);
+  /// Takes what it has room for.
+  void keep(std::list<HugePages>& slabs) noexcept;
+
+ private:
+  std::mutex mutex_;  // Never waited for: after a fork, its holder may be gone.
+  std::list<HugePages> slabs_;
 };
 
 }  // namespace rowcall::detail

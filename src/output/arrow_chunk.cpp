@@ -12,9 +12,6 @@
 namespace rowcall::detail {
 namespace {
 
-/// The kernels may write so far past a buffer's end. Buffers are written in rising order, so only the last needs room.
-constexpr std::size_t overrun = 64;
-
 /// Arrow advises 64. In a short chunk of many columns that would be mostly padding, and 16 suits every type.
 constexpr std::size_t alignment_for(std::size_t rows) { return rows < 512 ? 16 : 64; }
 
@@ -28,12 +25,6 @@ constexpr std::size_t value_bytes(Type type, std::size_t rows) {
     case Type::decimal: return rows * sizeof(Int128);
     default: return rows * sizeof(std::int64_t);
   }
-}
-
-/// For the buffer written last. Consumers may read into padding, which must not show what the memory held before.
-const void* clear_padding(void* buffer, std::size_t bytes) {
-  std::memset(static_cast<std::byte*>(buffer) + bytes, 0, overrun);
-  return buffer;
 }
 
 /// Copies values of `Words` words each, with zero for a null: its cell may hold anything. No branch, so it vectorises.
@@ -56,7 +47,7 @@ std::size_t ChunkWriter::measure(std::span<const Column> columns, std::size_t ro
   rows_ = rows;
   alignment_ = alignment_for(rows);
   shapes_.clear();
-  std::size_t total = alignment_ + padded(columns.size() * sizeof(ArrowColumn)) + overrun;
+  std::size_t total = alignment_ + padded(columns.size() * sizeof(ArrowColumn));
   for (const Column& column : columns) {
     const bool is_text = column.type.kind == Type::text;
     const Shape& shape =
@@ -71,18 +62,31 @@ std::size_t ChunkWriter::measure(std::span<const Column> columns, std::size_t ro
   return total;
 }
 
-ArrowChunk ChunkWriter::write(std::byte* memory) {
+ArrowChunk ChunkWriter::write(std::byte* memory, bool past_caches) {
+  past_caches_ = past_caches;
   next_ = memory + (-reinterpret_cast<std::uintptr_t>(memory) & (alignment_ - 1));
-  auto* const packed = take<ArrowColumn>(columns_.size() * sizeof(ArrowColumn));
+  auto* const packed =
+      reinterpret_cast<ArrowColumn*>(std::exchange(next_, next_ + padded(columns_.size() * sizeof(ArrowColumn))));
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     new (packed + i) ArrowColumn(write_column(columns_[i], shapes_[i]));
   }
+  if (past_caches) scan::finish_copying_out();
   return {rows_, packed};
 }
 
-template <class T>
-T* ChunkWriter::take(std::size_t bytes) {
-  return reinterpret_cast<T*>(std::exchange(next_, next_ + padded(bytes)));
+const void* ChunkWriter::place(void* buffer, std::size_t bytes) {
+  // Consumers may read into padding, which must not show what the memory held before.
+  std::memset(static_cast<std::byte*>(buffer) + bytes, 0, Arena::slack);
+  return place_whole(buffer, padded(bytes));
+}
+
+const void* ChunkWriter::place_whole(const void* buffer, std::size_t bytes) {
+  if (past_caches_) {
+    scan::copy_out(static_cast<const std::byte*>(buffer), bytes, next_);
+  } else {
+    std::memcpy(next_, buffer, bytes);
+  }
+  return std::exchange(next_, next_ + bytes);
 }
 
 ArrowColumn ChunkWriter::write_column(const Column& column, const Shape& shape) {
@@ -90,31 +94,35 @@ ArrowColumn ChunkWriter::write_column(const Column& column, const Shape& shape) 
   if (shape.has_nulls) {
     // The cells of a kept row are null or valid, so its states are the bits.
     static_assert(State::null == State{0} && State::valid == State{1});
-    auto* const bits = take<std::uint8_t>(bit_bytes(rows_));
+    auto* const bits = room_for<std::uint8_t>(bit_bytes(rows_));
     packed.nulls = rows_ - scan::pack_bits(reinterpret_cast<const std::uint8_t*>(column.states), rows_, bits);
-    packed.buffers[0] = clear_padding(bits, bit_bytes(rows_));
+    packed.buffers[0] = place(bits, bit_bytes(rows_));
   }
-  auto* const values = take<std::byte>(shape.value_bytes);
   if (column.type.kind == Type::text) {
-    auto* const text = take<char>(shape.text_bytes);
-    scan::pack_text(column.text, column.values<Span>().data(), rows_, reinterpret_cast<std::int32_t*>(values), text);
-    std::memset(values + shape.value_bytes, 0, padded(shape.value_bytes) - shape.value_bytes);
-    packed.buffers[1] = values;
-    packed.buffers[2] = clear_padding(text, shape.text_bytes);
+    auto* const offsets = room_for<std::int32_t>(shape.value_bytes);
+    char* const text = room_for<char>(shape.text_bytes);
+    scan::pack_text(column.text, column.values<Span>().data(), rows_, offsets, text);
+    packed.buffers[1] = place(offsets, shape.value_bytes);
+    packed.buffers[2] = place(text, shape.text_bytes);
   } else {
-    write_values(column, shape, values);
-    packed.buffers[1] = clear_padding(values, shape.value_bytes);
+    packed.buffers[1] = write_values(column, shape);
   }
+  scratch_.reset();
   return packed;
 }
 
-void ChunkWriter::write_values(const Column& column, const Shape& shape, std::byte* out) {
+const void* ChunkWriter::write_values(const Column& column, const Shape& shape) {
+  std::byte* const out = room_for<std::byte>(shape.value_bytes);
   if (column.type.kind == Type::boolean) {
-    flags_.resize(rows_ + overrun);
-    copy_valid<std::uint8_t, 1>(column.data, column.states, rows_, flags_.data());
-    scan::pack_bits(flags_.data(), rows_, reinterpret_cast<std::uint8_t*>(out));
-  } else if (!shape.has_nulls) {
-    std::memcpy(out, column.data, shape.value_bytes);
+    auto* const flags = room_for<std::uint8_t>(rows_);
+    copy_valid<std::uint8_t, 1>(column.data, column.states, rows_, flags);
+    scan::pack_bits(flags, rows_, reinterpret_cast<std::uint8_t*>(out));
+  } else if (!shape.has_nulls || column.zero_if_null) {
+    const std::size_t whole = shape.value_bytes & ~(alignment_ - 1);
+    const void* const start = place_whole(column.data, whole);
+    std::memcpy(out, static_cast<const std::byte*>(column.data) + whole, shape.value_bytes - whole);
+    place(out, shape.value_bytes - whole);
+    return start;
   } else if (column.type.kind == Type::date) {
     copy_valid<std::uint32_t, 1>(column.data, column.states, rows_, reinterpret_cast<std::uint32_t*>(out));
   } else if (column.type.kind == Type::decimal) {
@@ -122,6 +130,7 @@ void ChunkWriter::write_values(const Column& column, const Shape& shape, std::by
   } else {
     copy_valid<std::uint64_t, 1>(column.data, column.states, rows_, reinterpret_cast<std::uint64_t*>(out));
   }
+  return place(out, shape.value_bytes);
 }
 
 }  // namespace rowcall::detail

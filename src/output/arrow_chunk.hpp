@@ -9,6 +9,7 @@
 #include <rowcall/column.hpp>
 
 #include "output/arrow_table.hpp"
+#include "value/arena.hpp"
 
 namespace rowcall::detail {
 
@@ -18,8 +19,8 @@ class ChunkWriter {
   /// The bytes that `write` needs, at any alignment. Throws `Error` if a column's text is too long for Arrow.
   std::size_t measure(std::span<const Column> columns, std::size_t rows);
 
-  /// Writes the columns that were last measured.
-  ArrowChunk write(std::byte* memory);
+  /// Writes the columns that were last measured; `past_caches` if they will not be read soon.
+  ArrowChunk write(std::byte* memory, bool past_caches);
 
  private:
   struct Shape {
@@ -30,16 +31,22 @@ class ChunkWriter {
 
   std::size_t padded(std::size_t bytes) const { return (bytes + alignment_ - 1) & ~(alignment_ - 1); }
 
+  /// Each buffer is built here, in cache, and then placed.
   template <class T>
-  T* take(std::size_t bytes);
+  T* room_for(std::size_t bytes) {
+    return reinterpret_cast<T*>(scratch_.allocate<std::byte>(bytes + Arena::slack));
+  }
+  const void* place(void* buffer, std::size_t bytes);
+  const void* place_whole(const void* buffer, std::size_t bytes);
   ArrowColumn write_column(const Column& column, const Shape& shape);
-  void write_values(const Column& column, const Shape& shape, std::byte* out);
+  const void* write_values(const Column& column, const Shape& shape);
 
   std::span<const Column> columns_;
   std::size_t rows_ = 0;
   std::size_t alignment_ = 0;
   std::vector<Shape> shapes_;
-  std::vector<std::uint8_t> flags_;
+  Arena scratch_;
+  bool past_caches_ = false;
   std::byte* next_ = nullptr;
 };
 

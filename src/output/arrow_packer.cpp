@@ -9,7 +9,7 @@ void ArrowPacker::start(std::size_t threads, std::uint64_t source_bytes) {
   if (lifetime_ == Lifetime::each_chunk) return;
   stores_ = std::make_shared<std::vector<ChunkStore>>();
   stores_->reserve(threads);
-  for (std::size_t thread = 0; thread < threads; ++thread) stores_->emplace_back(source_bytes / threads);
+  for (std::size_t thread = 0; thread < threads; ++thread) stores_->emplace_back(source_bytes / threads, spare_);
 }
 
 void ArrowPacker::pack(const Batch& batch, std::unique_ptr<Parcel>& parcel, std::size_t thread) {
@@ -35,9 +35,13 @@ std::span<ArrowParcel::Piece> ArrowPacker::pieces_of(const Batch& batch) {
 ArrowParcel::Piece ArrowPacker::pack_piece(std::span<const Column> columns, std::size_t rows, std::size_t thread) {
   ChunkWriter& writer = scratch_[thread].writer;
   const std::size_t bytes = writer.measure(columns, rows);
-  if (lifetime_ == Lifetime::all_chunks) return {writer.write((*stores_)[thread].allocate(bytes)), nullptr};
+  if (lifetime_ == Lifetime::all_chunks) {
+    ChunkStore& store = (*stores_)[thread];
+    std::byte* const memory = store.allocate(bytes);
+    return {writer.write(memory, store.is_large()), nullptr};
+  }
   auto memory = std::make_unique_for_overwrite<std::byte[]>(bytes);
-  const ArrowChunk chunk = writer.write(memory.get());
+  const ArrowChunk chunk = writer.write(memory.get(), false);
   return {chunk, std::shared_ptr<std::byte[]>(std::move(memory))};
 }
 

@@ -31,7 +31,8 @@ class ArrowPacker final : public Packer {
   /// Whether all chunks are freed together, or each by itself.
   enum class Lifetime : std::uint8_t { all_chunks, each_chunk };
 
-  explicit ArrowPacker(Lifetime lifetime) : lifetime_(lifetime) {}
+  explicit ArrowPacker(Lifetime lifetime, std::shared_ptr<SparePages> spare = {})
+      : lifetime_(lifetime), spare_(std::move(spare)) {}
 
   void start(std::size_t threads, std::uint64_t source_bytes) override;
   void pack(const Batch& batch, std::unique_ptr<Parcel>& parcel, std::size_t thread) override;
@@ -51,6 +52,7 @@ class ArrowPacker final : public Packer {
   ArrowParcel::Piece pack_piece(std::span<const Column> columns, std::size_t rows, std::size_t thread);
 
   Lifetime lifetime_;
+  std::shared_ptr<SparePages> spare_;
   std::vector<Scratch> scratch_;                     // By thread.
   std::shared_ptr<std::vector<ChunkStore>> stores_;  // By thread.
 };

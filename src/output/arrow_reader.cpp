@@ -44,8 +44,8 @@ ArrowBatch* ArrowReader::next() {
 }
 
 ArrowResult read_arrow(const Layout& layout, Source source, const Options& options,
-                       const std::function<void()>& between_blocks) {
-  ArrowPacker packer{ArrowPacker::Lifetime::all_chunks};
+                       const std::function<void()>& between_blocks, const std::shared_ptr<SparePages>& spare) {
+  ArrowPacker packer{ArrowPacker::Lifetime::all_chunks, spare};
   Reader reader{layout, std::move(source), options, packed_by(packer)};
   std::vector<ArrowTable> tables(layout.tables().size() + 1);
   while (const Batch* const batch = reader.next()) {

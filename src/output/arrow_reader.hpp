@@ -47,6 +47,6 @@ struct ArrowResult {
 
 /// Reads a whole source. `between_blocks` runs on the caller's thread, and may throw to stop the read.
 ArrowResult read_arrow(const Layout& layout, Source source, const Options& options,
-                       const std::function<void()>& between_blocks);
+                       const std::function<void()>& between_blocks, const std::shared_ptr<SparePages>& spare = {});
 
 }  // namespace rowcall::detail

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <forward_list>
+#include <list>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -18,7 +18,15 @@ namespace rowcall::detail {
 class alignas(64) ChunkStore {
  public:
   /// `expected_bytes` is roughly how much it will hold, or 0.
-  explicit ChunkStore(std::uint64_t expected_bytes) : expects_much_(expected_bytes >= worth_huge_pages) {}
+  ChunkStore(std::uint64_t expected_bytes, std::shared_ptr<SparePages> spare)
+      : expects_much_(expected_bytes >= worth_huge_pages), spare_(std::move(spare)) {}
+  ChunkStore(ChunkStore&&) = default;
+  ChunkStore& operator=(ChunkStore&&) = delete;
+  ~ChunkStore() {
+    if (spare_) spare_->keep(slabs_);
+  }
+
+  bool is_large() const { return !slabs_.empty(); }
 
   std::byte* allocate(std::size_t bytes) {
     held_ += bytes;
@@ -26,8 +34,8 @@ class alignas(64) ChunkStore {
       return pieces_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(bytes)).get();
     }
     if (bytes > room_) {
-      // Slabs grow with the output, so that the ends left unused stay a small share of it.
-      const HugePages& slab = slabs_.emplace_front(std::max(bytes, std::clamp(held_, least_slab, most_slab)));
+      if (!spare_ || bytes > slab_bytes || !spare_->lend(slabs_)) slabs_.emplace_front(std::max(bytes, slab_bytes));
+      const HugePages& slab = slabs_.front();
       next_ = slab.data();
       room_ = slab.size();
     }
@@ -37,13 +45,13 @@ class alignas(64) ChunkStore {
 
  private:
   static constexpr std::size_t worth_huge_pages = huge_page_bytes / 2;
-  static constexpr std::size_t least_slab = 8 * huge_page_bytes;
-  static constexpr std::size_t most_slab = 64 * huge_page_bytes;
+  static constexpr std::size_t slab_bytes = SparePages::slab_bytes;
 
   bool expects_much_;
+  std::shared_ptr<SparePages> spare_;
   std::size_t held_ = 0;
   std::vector<std::unique_ptr<std::byte[]>> pieces_;
-  std::forward_list<HugePages> slabs_;
+  std::list<HugePages> slabs_;
   std::byte* next_ = nullptr;  // In the newest slab.
   std::size_t room_ = 0;
 };

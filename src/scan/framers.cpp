@@ -34,6 +34,16 @@ HWY_FLATTEN void characters_after(const CharacterStarts& starts, const std::uint
   skip_characters<Scanner>(starts, from, line_ends, count, chars, to);
 }
 
+HWY_FLATTEN bool is_ascii(std::string_view text) {
+  constexpr std::size_t stride = 512;
+  for (; !text.empty(); text.remove_prefix(std::min(stride, text.size()))) {
+    char all = 0;
+    for (const char byte : text.substr(0, stride)) all = static_cast<char>(all | byte);
+    if (!detail::chars::is_ascii(all)) return false;
+  }
+  return true;
+}
+
 }  // namespace rowcall::scan::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -64,6 +74,9 @@ void characters_after(const CharacterStarts& starts, const std::uint32_t* from, 
                       std::size_t count, std::uint32_t chars, std::uint32_t* to) {
   HWY_DYNAMIC_DISPATCH(characters_after)(starts, from, line_ends, count, chars, to);
 }
+
+HWY_EXPORT(is_ascii);
+bool is_ascii(std::string_view text) { return HWY_DYNAMIC_DISPATCH(is_ascii)(text); }
 
 }  // namespace rowcall::scan
 #endif

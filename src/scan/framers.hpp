@@ -20,4 +20,6 @@ void character_starts(std::string_view text, CharacterStarts& starts);
 void characters_after(const CharacterStarts& starts, const std::uint32_t* from, const std::uint32_t* line_ends,
                       std::size_t count, std::uint32_t chars, std::uint32_t* to);
 
+bool is_ascii(std::string_view text);
+
 }  // namespace rowcall::scan

@@ -30,17 +30,18 @@ struct Digits {
   std::int64_t* values;
   std::uint8_t* points;  ///< 0 for none; else one more than the digits after it.
   std::uint8_t max_point;
-  bool negative_zero;  ///< May a zero have a minus? A float's would be lost.
 };
+
+void leave_all(const Numbers& numbers) {
+  std::replace(numbers.states, numbers.states + numbers.count, State::valid, State::unreadable);
+}
 
 #if HWY_TARGET == HWY_SCALAR
 
-void read_digits(const Numbers& numbers, const Digits& out) {
-  for (std::size_t row = 0; row < numbers.count; ++row) {
-    numbers.states[row] = numbers.spans[row].size() == 0 ? State::null : State::unreadable;
-    out.values[row] = 0;
-    out.points[row] = 0;
-  }
+void read_digits(const Numbers& numbers, const Digits& out, bool& /*signs*/) {
+  leave_all(numbers);
+  std::fill_n(out.values, numbers.count, 0);
+  std::fill_n(out.points, numbers.count, 0);
 }
 
 #else
@@ -73,10 +74,26 @@ HWY_INLINE Word times(Word small, std::uint32_t factor) {
 
 HWY_INLINE Word eight_digits(Word digits) {
   const auto pairs = hn::ShiftRight<8>(as<std::uint16_t>(digits) * as<std::uint16_t>(each_lane(0x0A010A010A010A01)));
-  const auto hundreds = pairs * as<std::uint16_t>(each_lane(0x0001006400010064));
-  const auto fours = as<std::uint64_t>(
-      hn::ShiftRight<16>(as<std::uint32_t>(hundreds) + hn::ShiftLeft<16>(as<std::uint32_t>(hundreds))));
+  const hn::Repartition<std::int32_t, Bytes> d;
+  auto odd = hn::Zero(d);
+  const auto even = hn::ReorderWidenMulAccumulate(d, as<std::int16_t>(pairs),
+                                                  as<std::int16_t>(each_lane(0x0001006400010064)), hn::Zero(d), odd);
+  const auto fours = as<std::uint64_t>(hn::RearrangeToOddPlusEven(even, odd));
   return times(as<std::int64_t>(fours), 10'000) + as<std::int64_t>(hn::ShiftRight<32>(fours));
+}
+
+/// The 16 bytes before `text + end` of every second span, one in each block of the vector.
+HWY_INLINE Word load_tails(const char* text, const Span* spans) {
+  const auto load = [&](std::size_t row) HWY_ATTR {
+    return hn::BitCast(
+        hn::Full128<std::int64_t>{},
+        hn::LoadU(hn::Full128<std::uint8_t>{}, reinterpret_cast<const std::uint8_t*>(text - 16 + spans[row].end)));
+  };
+#if HWY_MAX_BYTES > 16
+  return hn::Combine(Lanes{}, load(2), load(0));
+#else
+  return load(0);
+#endif
 }
 
 HWY_INLINE void store_bytes(Word lanes, void* out) {
@@ -84,58 +101,54 @@ HWY_INLINE void store_bytes(Word lanes, void* out) {
   hn::StoreU(hn::TruncateTo(narrow, as<std::uint64_t>(lanes)), narrow, static_cast<std::uint8_t*>(out));
 }
 
-template <int Words, bool Point>
-void read_words(const Numbers numbers, const Digits out) {
-  constexpr std::size_t lanes = hn::MaxLanes(Lanes{});
-  alignas(32) std::array<std::array<std::int64_t, chunk + lanes>, Words> words;
-#pragma GCC unroll 4
-  for (std::size_t row = 0; row < numbers.count; ++row) {
-    const char* const end = numbers.text + numbers.spans[row].end;
-    for (int w = 0; w < Words; ++w) words[w][row] = static_cast<std::int64_t>(detail::load_word(end - 8 * (w + 1)));
-  }
-  for (auto& word : words) std::fill_n(&word[numbers.count], lanes, 0);
-
+/// Gives the row at which it stopped: without `Signs`, the first vector that holds anything it cannot read.
+template <int Words, bool Point, bool Signs>
+HWY_NOINLINE std::size_t read_words(const Numbers numbers, const Digits out, std::size_t row) {
   const hn::RebindToSigned<Bytes> d;
   const Word zero = hn::Zero(Lanes{});
   const Word one = each_lane(1);
   // With no sign, a leading zero stands in for the minus: it is dropped, and does not count as one.
   const auto minus = hn::Set(d, numbers.has_sign ? '-' ^ '0' : 0);
   const auto point_mark = hn::Set(d, static_cast<std::int8_t>(numbers.point ^ '0'));
-  for (std::size_t row = 0; row < numbers.count; row += lanes) {
-    const auto spans =
-        as<std::uint64_t>(hn::LoadU(Bytes{}, reinterpret_cast<const std::uint8_t*>(numbers.spans + row)));
-    const Word size = as<std::int64_t>(hn::ShiftRight<32>(spans - hn::ShiftLeft<32>(spans)));
+  for (; row < numbers.count; row += hn::MaxLanes(Lanes{})) {
+    const Span* const spans = numbers.spans + row;
+    const auto bounds = as<std::uint64_t>(hn::LoadU(Bytes{}, reinterpret_cast<const std::uint8_t*>(spans)));
+    const Word size = as<std::int64_t>(hn::ShiftRight<32>(bounds - hn::ShiftLeft<32>(bounds)));
     const auto sizes = spread(size);
 
-    Word digits[Words + 1];
+    Word digits[4] = {zero, zero, zero, zero};
+    for (int w = 0; w < Words; w += 2) {
+      const Word even = load_tails(numbers.text - 8 * w, spans);
+      const Word odd = load_tails(numbers.text - 8 * w, spans + 1);
+      digits[w] = hn::InterleaveUpper(Lanes{}, even, odd);
+      if (w + 1 < Words) digits[w + 1] = hn::InterleaveLower(Lanes{}, even, odd);
+    }
     Word signs = zero;
     Word point = zero;
     for (int w = 0; w < Words; ++w) {
-      auto bytes = hn::IfThenZeroElse(distances(w) > sizes,
-                                      as<std::int8_t>(hn::Load(Lanes{}, &words[w][row])) ^ hn::Set(d, '0'));
-      const auto sign = hn::IfThenElseZero(hn::And(bytes == minus, distances(w) == sizes), bytes);
-      bytes = bytes ^ sign;
-      signs = signs | as<std::int64_t>(sign);
+      auto bytes = hn::IfThenZeroElse(distances(w) > sizes, as<std::int8_t>(digits[w]) ^ hn::Set(d, '0'));
+      if constexpr (Signs) {
+        const auto sign = hn::IfThenElseZero(hn::And(bytes == minus, distances(w) == sizes), bytes);
+        bytes = bytes ^ sign;
+        signs = signs | as<std::int64_t>(sign);
+      }
       if constexpr (Point) point = point | as<std::int64_t>(hn::IfThenElseZero(bytes == point_mark, distances(w)));
       digits[w] = as<std::int64_t>(bytes);
     }
-    digits[Words] = zero;
-    const auto positive = signs == zero;
-    const Word sign_size = hn::IfThenZeroElse(positive, one);
 
-    auto bad = size > each_lane(8 * Words);
+    // Each reason not to trust a value sets some bit of its lane.
+    Word doubt = Words == 3 ? hn::VecFromMask(Lanes{}, size > each_lane(8 * Words)) : zero;
     if constexpr (Point) {
       // The bytes up to the point move one place on, over it. A second point stays, and is found not to be a digit.
       point = as<std::int64_t>(hn::SumsOf8(as<std::uint8_t>(point)));
-      const auto stay = spread(hn::IfThenElse(point == zero, each_lane(INT8_MAX), point));
+      const auto stay = as<std::int8_t>(hn::Min(as<std::uint8_t>(spread(point)) - splat(1), splat(INT8_MAX)));
       for (int w = 0; w < Words; ++w) {
         const auto moved =
             hn::ShiftLeft<8>(as<std::uint64_t>(digits[w])) | hn::ShiftRight<56>(as<std::uint64_t>(digits[w + 1]));
         digits[w] =
-            as<std::int64_t>(hn::IfThenElse(stay > distances(w), as<std::int8_t>(digits[w]), as<std::int8_t>(moved)));
+            as<std::int64_t>(hn::IfThenElse(distances(w) > stay, as<std::int8_t>(moved), as<std::int8_t>(digits[w])));
       }
-      bad = hn::Or(bad, hn::Or(point == one, point > each_lane(out.max_point)));
-      store_bytes(hn::IfThenZeroElse(bad, point), out.points + row);
+      doubt = doubt | hn::VecFromMask(Lanes{}, hn::Or(point == one, point > each_lane(out.max_point)));
     }
 
     auto largest = as<std::uint8_t>(digits[0]);
@@ -149,46 +162,71 @@ void read_words(const Numbers numbers, const Digits out) {
       const Word top = eight_digits(digits[2]);
       largest = hn::Max(largest, as<std::uint8_t>(digits[2]));
       value = value + times(top, sixteen_zeros & UINT32_MAX) + hn::ShiftLeft<32>(times(top, sixteen_zeros >> 32U));
-      bad = hn::Or(bad, top > each_lane(INT64_MAX / sixteen_zeros - 1));
+      doubt = doubt | hn::VecFromMask(Lanes{}, top > each_lane(INT64_MAX / sixteen_zeros - 1));
     }
-    bad = hn::Or(bad, hn::Not(as<std::int64_t>(hn::SaturatedSub(largest, splat(9))) == zero));
-    bad = hn::Or(bad, size == sign_size);
-    if (!out.negative_zero) bad = hn::Or(bad, hn::AndNot(positive, value == zero));
+    doubt = doubt | as<std::int64_t>(hn::SaturatedSub(largest, splat(9)));
+    if constexpr (Signs) {
+      // A lone minus and a float's negative zero both have no value to keep the sign.
+      const Word positive = hn::VecFromMask(Lanes{}, signs == zero);
+      doubt = doubt | hn::AndNot(positive, hn::VecFromMask(Lanes{}, value == zero));
+      value = positive - (value ^ positive);
+    }
 
-    hn::StoreU(hn::IfThenZeroElse(bad, hn::IfThenElse(positive, value, zero - value)), Lanes{}, out.values + row);
-    store_bytes(hn::IfThenZeroElse(size == zero, one - hn::VecFromMask(Lanes{}, bad)), numbers.states + row);
+    const auto trusted = doubt == zero;
+    if (!hn::AllTrue(Lanes{}, trusted)) [[unlikely]] {
+      if constexpr (!Signs) break;
+      value = hn::IfThenElseZero(trusted, value);
+      point = hn::IfThenElseZero(trusted, point);
+      for (std::uint64_t rest = bits_of(Lanes{}, hn::Not(trusted)); rest != 0; rest &= rest - 1) {
+        numbers.states[row + detail::first_bit(rest)] = State::unreadable;
+      }
+    }
+    hn::StoreU(value, Lanes{}, out.values + row);
+    if constexpr (Point) store_bytes(point, out.points + row);
   }
+  return row;
+}
+
+template <int Words, bool Point>
+void read_either(const Numbers& numbers, const Digits& out, bool& signs) {
+  const std::size_t row = signs ? 0 : read_words<Words, Point, false>(numbers, out, 0);
+  signs = row < numbers.count;
+  if (signs) read_words<Words, Point, true>(numbers, out, row);
 }
 
 template <bool Point>
-void read_sized(const Numbers& numbers, const Digits& out) {
-  std::uint32_t longest = 0;
-  for (std::size_t row = 0; row < numbers.count; ++row) longest = std::max(longest, numbers.spans[row].size());
-  if (longest <= 8) return read_words<1, Point>(numbers, out);
-  if (longest <= 16) return read_words<2, Point>(numbers, out);
-  read_words<3, Point>(numbers, out);
+void read_sized(const Numbers& numbers, const Digits& out, bool& signs) {
+  const std::uint32_t longest = longest_of(numbers.spans, numbers.count);
+  if (longest <= 8) return read_either<1, Point>(numbers, out, signs);
+  if (longest <= 16) return read_either<2, Point>(numbers, out, signs);
+  read_either<3, Point>(numbers, out, signs);
 }
 
-void read_digits(const Numbers& numbers, const Digits& out) {
-  if (numbers.point != 0) return read_sized<true>(numbers, out);
+/// `signs` says whether the column has shown anything but digits and a point so far.
+void read_digits(const Numbers& numbers, const Digits& out, bool& signs) {
+  if (numbers.point != 0) return read_sized<true>(numbers, out, signs);
   std::fill_n(out.points, numbers.count, 0);
-  read_sized<false>(numbers, out);
+  read_sized<false>(numbers, out, signs);
 }
 
 #endif
 
-/// Calls `use(first row, row count, whole numbers, points)` for each chunk.
+/// Calls `use(first row, row count, whole numbers, points)` for each chunk. The whole numbers are in `values`, if
+/// given.
 template <class Use>
-HWY_INLINE void for_each_chunk(const Numbers& numbers, int max_fraction, bool negative_zero, Use use) {
-  alignas(32) std::array<std::int64_t, chunk> wholes;
+HWY_INLINE void for_each_chunk(const Numbers& numbers, int max_fraction, std::int64_t* values, Use use) {
+  alignas(32) std::array<std::int64_t, chunk> scratch;
   alignas(32) std::array<std::uint8_t, chunk> points;
+  bool signs = false;
+  std::fill_n(numbers.spans + numbers.count, (0 - numbers.count) % (half_window / sizeof(Span)), Span{});
   for (std::size_t first = 0; first < numbers.count; first += chunk) {
     Numbers part = numbers;
     part.spans += first;
     part.states += first;
     part.count = std::min(chunk, numbers.count - first);
-    read_digits(part, {wholes.data(), points.data(), static_cast<std::uint8_t>(max_fraction + 1), negative_zero});
-    use(first, part.count, wholes.data(), points.data());
+    std::int64_t* const wholes = values != nullptr ? values + first : scratch.data();
+    read_digits(part, {wholes, points.data(), static_cast<std::uint8_t>(max_fraction + 1)}, signs);
+    use(first, part.count, wholes, points.data());
   }
 }
 
@@ -203,25 +241,21 @@ constexpr auto divisors = [] {
 }  // namespace
 
 HWY_FLATTEN void read_ints(const Numbers& numbers, std::int64_t* values) {
-  for_each_chunk(numbers, 0, true,
-                 [&](std::size_t first, std::size_t count, const std::int64_t* wholes, const std::uint8_t*)
-                     HWY_ATTR { std::copy_n(wholes, count, values + first); });
+  for_each_chunk(numbers, 0, values, [](auto...) {});
 }
 
 HWY_FLATTEN void read_decimals(const Numbers& numbers, int shift, Int128* values) {
   constexpr int max_shift = 18;  // So that a factor fits a word, and a product 38 digits.
   if (shift > max_shift) {
-    for (std::size_t row = 0; row < numbers.count; ++row) {
-      numbers.states[row] = numbers.spans[row].size() == 0 ? State::null : State::unreadable;
-      values[row] = 0;
-    }
+    leave_all(numbers);
+    std::fill_n(values, numbers.count, Int128{});
     return;
   }
   std::array<std::int64_t, max_shift + 2> factors{};
   for (int point = 0; point <= shift + 1; ++point) {
     factors[point] = static_cast<std::int64_t>(detail::powers_of_ten[shift - std::max(point - 1, 0)]);
   }
-  for_each_chunk(numbers, shift, true,
+  for_each_chunk(numbers, shift, nullptr,
                  [&](std::size_t first, std::size_t count, const std::int64_t* wholes, const std::uint8_t* points)
                      HWY_ATTR {
                        Int128* const out = values + first;
@@ -236,27 +270,38 @@ HWY_FLATTEN void read_decimals(const Numbers& numbers, int shift, Int128* values
 }
 
 HWY_FLATTEN void read_floats(const Numbers& numbers, double* values) {
-  for_each_chunk(numbers, max_exact_power, false,
-                 [&](std::size_t first, std::size_t count, const std::int64_t* wholes, const std::uint8_t* points)
-                     HWY_ATTR {
-                       // One division of two exact doubles rounds correctly. Longer numbers are not exact, and are done
-                       // again.
-                       constexpr std::uint64_t exact = std::uint64_t{1} << 53U;
-                       std::array<std::uint16_t, chunk> longer;
-                       std::size_t longer_count = 0;
-                       for (std::size_t row = 0; row < count; ++row) {
-                         values[first + row] = static_cast<double>(wholes[row]) / divisors[points[row]];
-                         longer[longer_count] = static_cast<std::uint16_t>(row);
-                         longer_count += static_cast<std::uint64_t>(wholes[row]) + exact > 2 * exact;
-                       }
-                       for (std::size_t at = 0; at < longer_count; ++at) {
-                         const std::size_t row = longer[at];
-                         const auto parts = fast_float::compute_float<fast_float::binary_format<double>>(
-                             -std::max(points[row] - 1, 0), static_cast<std::uint64_t>(std::abs(wholes[row])));
-                         if (parts.power2 < 0) numbers.states[first + row] = State::unreadable;
-                         fast_float::to_float(wholes[row] < 0, parts, values[first + row]);
-                       }
-                     });
+  for_each_chunk(
+      numbers, max_exact_power, nullptr,
+      [&](std::size_t first, std::size_t count, const std::int64_t* wholes, const std::uint8_t* points) HWY_ATTR {
+        // One division of two exact doubles rounds correctly. Longer numbers are not exact, and are done
+        // again.
+        const hn::CappedTag<double, 4> d;
+        const hn::RebindToSigned<decltype(d)> di;
+        constexpr std::size_t lanes = hn::MaxLanes(d);
+        alignas(32) std::array<double, chunk> scales;
+#pragma GCC unroll 4
+        for (std::size_t row = 0; row < count; ++row) scales[row] = divisors[points[row]];
+        std::fill_n(scales.data() + count, (0 - count) % lanes, 1);
+        std::array<std::uint32_t, chunk + 8> longer;
+        std::uint32_t* longer_end = longer.data();
+        for (std::uint32_t at = 0; at < count; at += window_bytes) {
+          std::uint64_t inexact = 0;
+          for (std::size_t row = at; row < std::min<std::size_t>(count, at + window_bytes); row += lanes) {
+            const auto whole = hn::Load(di, wholes + row);
+            hn::StoreU(hn::ConvertTo(d, whole) / hn::Load(d, scales.data() + row), d, values + first + row);
+            inexact |= bits_of(di, hn::Abs(whole) > hn::Set(di, std::int64_t{1} << 53U)) << (row - at);
+          }
+          if (inexact != 0) longer_end = Scanner::flatten(inexact, at, longer_end);
+        }
+        const auto longer_count = static_cast<std::size_t>(longer_end - longer.data());
+        for (std::size_t at = 0; at < longer_count; ++at) {
+          const std::size_t row = longer[at];
+          const auto parts = fast_float::compute_float<fast_float::binary_format<double>>(
+              -std::max(points[row] - 1, 0), static_cast<std::uint64_t>(std::abs(wholes[row])));
+          if (parts.power2 < 0) numbers.states[first + row] = State::unreadable;
+          fast_float::to_float(wholes[row] < 0, parts, values[first + row]);
+        }
+      });
 }
 
 }  // namespace rowcall::scan::HWY_NAMESPACE

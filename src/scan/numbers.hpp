@@ -1,4 +1,4 @@
-// Kernels for plainly spelled numbers: an optional minus, digits and at most one point. An empty span is null and
+// Kernels for plainly spelled numbers: an optional minus, digits and at most one point. An empty span is
 // zero; any other spelling is left `unreadable`, for the second look. Arrays come from the arena.
 #pragma once
 
@@ -12,11 +12,11 @@ namespace rowcall::scan {
 
 struct Numbers {
   const char* text;
-  const Span* spans;
+  Span* spans;  ///< A few are cleared past `count`.
   std::size_t count;
   char point;  ///< 0 if there may be none.
   bool has_sign;
-  State* states;
+  State* states;  ///< Null or valid, as each span is empty or not.
 };
 
 void read_ints(const Numbers& numbers, std::int64_t* values);

@@ -7,6 +7,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "scan/pack.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "scan/scanner-inl.hpp"
@@ -23,17 +24,24 @@ HWY_FLATTEN std::size_t text_bytes(const Span* spans, std::size_t count) {
 HWY_FLATTEN void pack_text(const char* text, const Span* spans, std::size_t count, std::int32_t* offsets, char* out) {
   std::size_t size = 0;
   offsets[0] = 0;
-  for (std::size_t row = 0; row < count; ++row) {
-    const Span span = spans[row];
-    const char* const from = text + span.begin;
-    move_half(from, out + size);
-    for (std::uint32_t at = half_window; at < span.size(); at += window_bytes) {
-      move_half(from + at, out + size + at);
-      move_half(from + at + half_window, out + size + at + half_window);
+  const auto pack = [&](auto copy) HWY_ATTR {
+#pragma GCC unroll 2
+    for (std::size_t row = 0; row < count; ++row) {
+      const Span span = spans[row];
+      copy(text + span.begin, out + size, span.size());
+      size += span.size();
+      offsets[row + 1] = static_cast<std::int32_t>(size);
     }
-    size += span.size();
-    offsets[row + 1] = static_cast<std::int32_t>(size);
-  }
+  };
+  if (longest_of(spans, count) <= half_window)
+    return pack([](const char* from, char* to, std::size_t) HWY_ATTR { move_half(from, to); });
+  pack([](const char* from, char* to, std::size_t bytes) HWY_ATTR {
+    std::size_t at = 0;
+    do {
+      move_half(from + at, to + at);
+      move_half(from + at + half_window, to + at + half_window);
+    } while ((at += window_bytes) < bytes);
+  });
 }
 
 HWY_FLATTEN std::size_t pack_bits(const std::uint8_t* zero_or_one, std::size_t count, std::uint8_t* bits) {
@@ -64,6 +72,20 @@ HWY_FLATTEN bool any_failed(const State* states, std::size_t count) {
   return failed(State{all});
 }
 
+HWY_FLATTEN void copy_out(const std::byte* from, std::size_t size, std::byte* to) {
+#if HWY_TARGET == HWY_SCALAR
+  std::memcpy(to, from, size);
+#else
+  const hn::Full128<std::uint64_t> d;
+#pragma GCC unroll 8
+  for (std::size_t at = 0; at < size; at += 16) {
+    hn::Stream(hn::LoadU(d, reinterpret_cast<const std::uint64_t*>(from + at)), d,
+               reinterpret_cast<std::uint64_t*>(to + at));
+  }
+
+#endif
+}
+
 }  // namespace rowcall::scan::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -88,6 +110,13 @@ bool all_valid(const State* states, std::size_t count) { return HWY_DYNAMIC_DISP
 
 HWY_EXPORT(any_failed);
 bool any_failed(const State* states, std::size_t count) { return HWY_DYNAMIC_DISPATCH(any_failed)(states, count); }
+
+void finish_copying_out() { hwy::FlushStream(); }
+
+HWY_EXPORT(copy_out);
+void copy_out(const std::byte* from, std::size_t size, std::byte* to) {
+  HWY_DYNAMIC_DISPATCH(copy_out)(from, size, to);
+}
 
 }  // namespace rowcall::scan
 #endif

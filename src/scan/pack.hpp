@@ -21,4 +21,9 @@ bool all_valid(const State* states, std::size_t count);
 
 bool any_failed(const State* states, std::size_t count);
 
+/// Copies past the caches, for memory that will not be read soon. `to` and the size are multiples of 16.
+void copy_out(const std::byte* from, std::size_t size, std::byte* to);
+/// Before another thread may read what `copy_out` wrote.
+void finish_copying_out();
+
 }  // namespace rowcall::scan

@@ -6,13 +6,16 @@
 #define ROWCALL_SCAN_SCANNER_INL
 #endif
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
 #include <hwy/highway.h>
 
 #include <rowcall/frame/scanner.hpp>
+#include <rowcall/types.hpp>
 
 HWY_BEFORE_NAMESPACE();
 namespace rowcall::scan::HWY_NAMESPACE {
@@ -22,19 +25,47 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// Values are short, so they are looked at and moved this much at a time.
 inline constexpr std::uint32_t half_window = 32;
 
+/// A bit for each lane, of at most 32.
+template <class D, class Mask>
+HWY_INLINE std::uint64_t bits_of(D d, Mask mask) {
+  std::array<std::uint8_t, 8> stored;
+  hn::StoreMaskBits(d, mask, stored.data());
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, stored.data(), (hn::MaxLanes(d) + 7) / 8);
+  return bits;
+}
+
+HWY_INLINE std::uint32_t longest_of(const Span* spans, std::size_t count) {
+  std::uint32_t longest = 0;
+  for (std::size_t row = 0; row < count; ++row) longest = std::max(longest, spans[row].size());
+  return longest;
+}
+
+HWY_INLINE std::uint32_t leading_ones(std::uint32_t mask) {
+#if HWY_TARGET == HWY_AVX2
+  // Highway checks that the CPU has lzcnt, but does not let the compiler use it; and bsr is slow on AMD.
+  std::uint32_t count = 0;
+  asm("lzcnt %1, %0" : "=r"(count) : "r"(~mask) : "cc");
+  return count;
+#else
+  return static_cast<std::uint32_t>(std::countl_one(mask));
+#endif
+}
+
 #if HWY_TARGET == HWY_SCALAR
 
 using Scanner = PortableScanner;
 
-inline std::uint32_t half_equal(const char* bytes, char wanted) {
-  std::uint32_t mask = 0;
-  for (std::uint32_t at = 0; at < half_window; ++at) mask |= static_cast<std::uint32_t>(bytes[at] == wanted) << at;
-  return mask;
-}
+struct Padding {
+  char third;
 
-inline std::uint32_t half_padding(const char* bytes, char third) {
-  return half_equal(bytes, ' ') | half_equal(bytes, '\t') | half_equal(bytes, third);
-}
+  std::uint32_t in(const char* bytes) const {
+    std::uint32_t mask = 0;
+    for (std::uint32_t at = 0; at < half_window; ++at)
+      mask |= static_cast<std::uint32_t>(bytes[at] == ' ' || bytes[at] == '\t' || bytes[at] == third) << at;
+    return mask;
+  }
+};
 
 inline void move_half(const char* from, char* to) { std::memcpy(to, from, half_window); }
 
@@ -49,25 +80,24 @@ HWY_INLINE std::uint64_t mask_of(const char* bytes, Test test) {
   constexpr std::uint32_t lanes = hn::MaxLanes(Bytes{});
   std::uint64_t mask = 0;
   for (std::uint32_t at = 0; at < Size; at += lanes) {
-    std::array<std::uint8_t, 8> stored;
-    hn::StoreMaskBits(Bytes{}, test(hn::LoadU(Bytes{}, reinterpret_cast<const std::uint8_t*>(bytes + at))),
-                      stored.data());
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, stored.data(), lanes / 8);
-    mask |= std::uint64_t{bits} << at;
+    mask |= bits_of(Bytes{}, test(hn::LoadU(Bytes{}, reinterpret_cast<const std::uint8_t*>(bytes + at)))) << at;
   }
   return mask;
 }
 
-HWY_INLINE std::uint32_t half_equal(const char* bytes, char wanted) {
-  return static_cast<std::uint32_t>(mask_of<half_window>(bytes, [=](auto v) HWY_ATTR { return v == splat(wanted); }));
-}
+/// Finds spaces, tabs and a third byte, which is a space or a NUL, in half a window.
+class Padding {
+ public:
+  explicit Padding(char third) : space_(splat(' ')), tab_(splat('\t')), either_(splat(third ^ ' ')) {}
 
-/// Spaces, tabs and `third`.
-HWY_INLINE std::uint32_t half_padding(const char* bytes, char third) {
-  return static_cast<std::uint32_t>(mask_of<half_window>(
-      bytes, [=](auto v) HWY_ATTR { return hn::Or(hn::Or(v == splat(' '), v == splat('\t')), v == splat(third)); }));
-}
+  HWY_INLINE std::uint32_t in(const char* bytes) const {
+    return static_cast<std::uint32_t>(
+        mask_of<half_window>(bytes, [this](auto v) HWY_ATTR { return hn::Or((v | either_) == space_, v == tab_); }));
+  }
+
+ private:
+  hn::Vec<Bytes> space_, tab_, either_;
+};
 
 HWY_INLINE void move_half(const char* from, char* to) {
   for (std::uint32_t at = 0; at < half_window; at += hn::MaxLanes(Bytes{})) {
@@ -102,8 +132,21 @@ struct Scanner {
   std::uint64_t invisible() const {
     return mask_of<window_bytes>(bytes, [](auto v) HWY_ATTR { return hn::Min(v, splat(' ')) == v; });
   }
-  std::uint64_t non_ascii() const { return signed_below(0); }
-  std::uint64_t continuations() const { return signed_below(-64); }
+
+  std::uint64_t continuations() const {
+    return mask_of<window_bytes>(bytes, [](auto v) HWY_ATTR {
+      const hn::RebindToSigned<Bytes> d;
+      return hn::RebindMask(Bytes{}, hn::BitCast(d, v) < hn::Set(d, -64));
+    });
+  }
+
+  bool is_plain(std::size_t size) const {
+    constexpr std::size_t lanes = hn::MaxLanes(Bytes{});
+    const auto* const start = reinterpret_cast<const std::uint8_t*>(bytes);
+    auto least = hn::LoadU(Bytes{}, start + size - lanes);
+    for (std::size_t at = 0; at + lanes < size; at += lanes) least = hn::Min(least, hn::LoadU(Bytes{}, start + at));
+    return hn::AllFalse(Bytes{}, hn::Min(least, splat('\r')) == least);
+  }
 
   static std::uint64_t running_parity(std::uint64_t mask) {
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
@@ -137,14 +180,6 @@ struct Scanner {
 #else
     return PortableScanner::nth_bit(mask, skipped);
 #endif
-  }
-
- private:
-  std::uint64_t signed_below(std::int8_t bound) const {
-    return mask_of<window_bytes>(bytes, [=](auto v) HWY_ATTR {
-      const hn::RebindToSigned<Bytes> d;
-      return hn::RebindMask(Bytes{}, hn::BitCast(d, v) < hn::Set(d, bound));
-    });
   }
 };
 

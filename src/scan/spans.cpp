@@ -32,35 +32,51 @@ HWY_FLATTEN void between(const std::uint32_t* ends, const std::uint32_t* firsts,
   }
 }
 
-HWY_FLATTEN bool any_padded(const char* text, const Span* spans, std::size_t count) {
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text);
-  for (std::size_t row = 0; row < count; ++row) {
-    const Span span = spans[row];
-    if ((bytes[span.begin] <= ' ' || (bytes + span.end)[-1] <= ' ') && span.size() != 0) return true;
-  }
-  return false;
+namespace {
+
+HWY_INLINE std::uint32_t trimmed_begin(const char* text, Span span, const Padding& padding) {
+  std::uint32_t begin = span.begin;
+  while (begin + half_window < span.end && padding.in(text + begin) == UINT32_MAX) begin += half_window;
+  return std::min(begin + static_cast<std::uint32_t>(std::countr_one(padding.in(text + begin))), span.end);
 }
 
-HWY_FLATTEN void trim_left(const char* text, Span* spans, std::size_t count) {
+HWY_INLINE std::uint32_t trimmed_end(const char* text, Span span, const Padding& padding) {
+  const char* const before = text - half_window;
+  std::uint32_t end = span.end;
+  while (end > span.begin + half_window && padding.in(before + end) == UINT32_MAX) end -= half_window;
+  return end - std::min(end - span.begin, leading_ones(padding.in(before + end)));
+}
+
+/// As `trimmed_end`, for values of up to `Halves` half windows, with no branch on how much of one is padding.
+template <std::uint32_t Halves>
+HWY_INLINE void trim_short(const char* text, Span* spans, std::size_t count, const Padding& padding) {
+#pragma GCC unroll 2
   for (std::size_t row = 0; row < count; ++row) {
-    const std::uint32_t end = spans[row].end;
-    std::uint32_t begin = spans[row].begin;
-    const std::uint32_t last_step = end - std::min(end, half_window);
-    while (begin < last_step && half_padding(text + begin, ' ') == UINT32_MAX) begin += half_window;
-    const auto blanks = static_cast<std::uint32_t>(std::countr_one(half_padding(text + begin, ' ')));
-    spans[row].begin = std::min(begin + blanks, end);
+    const Span span = spans[row];
+    std::uint32_t blanks = leading_ones(padding.in(text + span.end - half_window));
+    for (std::uint32_t half = 1; half < Halves; ++half) {
+      const std::uint32_t more = leading_ones(padding.in(text + span.end - (half + 1) * half_window));
+      blanks += more & (0 - (blanks / (half * half_window)));
+    }
+    spans[row].end = span.end - std::min(span.size(), blanks);
   }
+}
+
+}  // namespace
+
+HWY_FLATTEN void trim_left(const char* text, Span* spans, std::size_t count) {
+  const Padding padding{' '};
+  for (std::size_t row = 0; row < count; ++row) spans[row].begin = trimmed_begin(text, spans[row], padding);
 }
 
 HWY_FLATTEN void trim_right(const char* text, Span* spans, std::size_t count, char also) {
-  for (std::size_t row = 0; row < count; ++row) {
-    const std::uint32_t begin = spans[row].begin;
-    std::uint32_t size = spans[row].size();
-    const char* const before = text + begin - half_window;
-    while (size > half_window && half_padding(before + size, also) == UINT32_MAX) size -= half_window;
-    const auto blanks = static_cast<std::uint32_t>(std::countl_one(half_padding(before + size, also)));
-    spans[row].end = begin + size - std::min(size, blanks);
-  }
+  const Padding padding{also};
+  const std::uint32_t longest = longest_of(spans, count);
+  if (longest <= half_window) return trim_short<1>(text, spans, count, padding);
+  if (longest <= 2 * half_window) return trim_short<2>(text, spans, count, padding);
+  if (longest <= 3 * half_window) return trim_short<3>(text, spans, count, padding);
+  if (longest <= 4 * half_window) return trim_short<4>(text, spans, count, padding);
+  for (std::size_t row = 0; row < count; ++row) spans[row].end = trimmed_end(text, spans[row], padding);
 }
 
 HWY_FLATTEN void states_of(const Span* spans, std::size_t count, State* HWY_RESTRICT states) {
@@ -127,6 +143,24 @@ HWY_FLATTEN void clear_equal(const char* text, Span* spans, std::size_t count, s
   }
 }
 
+HWY_FLATTEN void trim_lightly(const char* text, Span* spans, std::size_t count, bool space_after) {
+  const Padding padding{' '};
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text);
+  for (std::size_t row = 0; row < count; ++row) {
+    Span span = spans[row];
+    if (space_after) {
+      span.end -= std::min(span.size(), (bytes + span.end)[-1] == ' ' ? 1U : 0U);
+    } else {
+      span.begin = std::min(span.begin + (bytes[span.begin] == ' ' ? 1 : 0), span.end);
+    }
+    if ((bytes[span.begin] <= ' ' || (bytes + span.end)[-1] <= ' ') && span.begin != span.end) [[unlikely]] {
+      span.end = trimmed_end(text, span, padding);
+      span.begin = trimmed_begin(text, span, padding);
+    }
+    spans[row] = span;
+  }
+}
+
 }  // namespace rowcall::scan::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -142,11 +176,6 @@ HWY_EXPORT(between);
 void between(const std::uint32_t* ends, const std::uint32_t* firsts, std::uint32_t gap, std::size_t count,
              Span* spans) {
   HWY_DYNAMIC_DISPATCH(between)(ends, firsts, gap, count, spans);
-}
-
-HWY_EXPORT(any_padded);
-bool any_padded(const char* text, const Span* spans, std::size_t count) {
-  return HWY_DYNAMIC_DISPATCH(any_padded)(text, spans, count);
 }
 
 HWY_EXPORT(trim_left);
@@ -177,6 +206,11 @@ void unescape(const char* text, Span* spans, std::size_t count, const std::uint8
 HWY_EXPORT(clear_equal);
 void clear_equal(const char* text, Span* spans, std::size_t count, std::string_view null, State* states) {
   HWY_DYNAMIC_DISPATCH(clear_equal)(text, spans, count, null, states);
+}
+
+HWY_EXPORT(trim_lightly);
+void trim_lightly(const char* text, Span* spans, std::size_t count, bool space_after) {
+  HWY_DYNAMIC_DISPATCH(trim_lightly)(text, spans, count, space_after);
 }
 
 }  // namespace rowcall::scan

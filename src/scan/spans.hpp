@@ -24,9 +24,6 @@ void slice(Places begins, Places ends, const std::uint32_t* line_ends, std::size
 /// For each row, from `gap` after `ends[firsts[row]]` to the next of `ends`.
 void between(const std::uint32_t* ends, const std::uint32_t* firsts, std::uint32_t gap, std::size_t count, Span* spans);
 
-/// False only if no span starts or ends with a blank or a NUL.
-bool any_padded(const char* text, const Span* spans, std::size_t count);
-
 void trim_left(const char* text, Span* spans, std::size_t count);
 
 /// `also` is trimmed with the blanks.
@@ -43,5 +40,8 @@ void unescape(const char* text, Span* spans, std::size_t count, const std::uint8
 
 /// Empties each span that holds `null`, and makes its state null.
 void clear_equal(const char* text, Span* spans, std::size_t count, std::string_view null, State* states);
+
+/// Trims both sides, and is quickest where most spans have at most one space: before them, or `space_after`.
+void trim_lightly(const char* text, Span* spans, std::size_t count, bool space_after);
 
 }  // namespace rowcall::scan

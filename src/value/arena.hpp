@@ -28,6 +28,13 @@ class Arena {
     return reinterpret_cast<T*>(start);
   }
 
+  /// Gives back what the last allocation has past `end`.
+  void shrink_last(void* end) {
+    std::byte* const next = static_cast<std::byte*>(end) + (-reinterpret_cast<std::uintptr_t>(end) & (alignment - 1));
+    room_ += static_cast<std::size_t>(next_ - next);
+    next_ = next;
+  }
+
   template <class T>
   T* filled(std::size_t count, const T& value) {
     T* const cells = allocate<T>(count);

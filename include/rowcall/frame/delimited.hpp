@@ -79,7 +79,7 @@ class DelimitedFramer {
     next_break_ = 0;
     bool regular = true;
     for (std::uint32_t at = frames_.consumed; regular && at < text_.size(); at += stripe_bytes) {
-      regular = scan_stripe(at, carry);
+      regular = dialect_.quote ? scan_stripe<true>(at, carry) : scan_stripe<false>(at, carry);
       if (!write_rows()) break;
     }
     frames_.ends.truncate(first_);
@@ -87,33 +87,35 @@ class DelimitedFramer {
   }
 
   /// Adds field ends, and notes which of them end rows. False if it stopped at an irregular quote or the text's end.
+  template <bool Quoting>
   [[gnu::always_inline]] bool scan_stripe(std::uint32_t at, Carry& saved) {
     const auto size = static_cast<std::uint32_t>(text_.size());
+    const char* const text = text_.data();
     const char delimiter = dialect_.delimiter[0];
     const char quote = dialect_.quote.value_or('\0');
-    const std::uint64_t quoting = dialect_.quote ? ~std::uint64_t{0} : 0;
+
     const bool plain_dialect = !dialect_.escape && dialect_.multiline;
     std::uint32_t* ends = frames_.ends.room_for(stripe_bytes + 8);
     auto end_count = static_cast<std::uint32_t>(frames_.ends.size());
     std::uint32_t* breaks = breaks_.room_for(stripe_bytes + 8);
     std::uint32_t* row_ends = row_ends_.data();
     Carry carry = saved;
-    std::uint64_t non_ascii = 0;
+
     std::uint64_t padded = 0;
     std::uint64_t escaped = 0;
     std::uint64_t irregular = 0;
     for (const std::uint32_t stop = at + stripe_bytes; at < stop && irregular == 0; at += window_bytes) {
-      const Scanner window{text_.data() + at};
+      const Scanner window{text + at};
       std::uint64_t line_ends = window.line_ends();
       std::uint64_t separators = window.equal(delimiter) | line_ends;
-      const std::uint64_t quotes = window.equal(quote) & quoting;
-      const std::uint64_t blanks = window.invisible() & ~separators;
-      non_ascii |= window.non_ascii();
+      const std::uint64_t quotes = Quoting ? window.equal(quote) : 0;
+      std::uint64_t blanks = window.invisible() & ~separators;
+
       if (size - at < window_bytes) [[unlikely]]
         irregular = ~low_bits(size - at);
 
       carry.any_quote |= quotes != 0;
-      if (carry.any_quote) {
+      if (Quoting && carry.any_quote) {
         const std::uint64_t inside = Scanner::running_parity(quotes) ^ (0 - carry.inside);  // From an opening quote on.
         const std::uint64_t opening = quotes & inside;
         const std::uint64_t closing = quotes & ~inside;
@@ -133,6 +135,7 @@ class DelimitedFramer {
       if (irregular != 0) [[unlikely]] {
         separators &= low_bits(first_bit(irregular));
         line_ends &= separators;
+        blanks &= low_bits(first_bit(irregular));
       }
       padded |= (blanks & (separators << 1U | carry.separator)) | (separators & (blanks << 1U | carry.blank));
       carry.separator = separators >> 63U;
@@ -148,7 +151,7 @@ class DelimitedFramer {
     frames_.ends.keep_until(ends);
     breaks_.keep_until(breaks);
     row_end_count_ = static_cast<std::size_t>(row_ends - row_ends_.data());
-    frames_.ascii &= non_ascii == 0;
+
     frames_.padded |= padded != 0;
     frames_.escaped |= escaped != 0;
     return irregular == 0;
@@ -176,9 +179,10 @@ class DelimitedFramer {
       if (last < first) continue;  // The rest of a longer line end.
       const std::uint32_t end = ends[last];
       const std::uint32_t next = after_line_end(text, end, ending_);
-      if (next == 0) break;
+      if (next == 0) [[unlikely]]
+        break;
       *out = {begin, end, line, first, last - first + 1};
-      if (next_break < end) {
+      if (next_break < end) [[unlikely]] {
         const std::uint32_t inner_lines = count_quoted_breaks(*out);
         if (inner_lines == 0) break;
         line += inner_lines;
@@ -199,7 +203,7 @@ class DelimitedFramer {
   std::uint32_t peek_break() const { return next_break_ < breaks_.size() ? breaks_[next_break_] : UINT32_MAX; }
 
   /// 0 if the row is not to be believed.
-  std::uint32_t count_quoted_breaks(const Frame& row) {
+  [[gnu::noinline]] std::uint32_t count_quoted_breaks(const Frame& row) {
     if (is_comment(text_, row.begin, dialect_.comment)) return 0;
     std::uint32_t count = 0;
     for (std::uint32_t index = 0; peek_break() < row.end; ++index) {
@@ -216,8 +220,16 @@ class DelimitedFramer {
     return count;
   }
 
+  bool has_padding(const Frame& row) const {
+    for (std::uint32_t index = 0; index < row.count; ++index) {
+      const Span field = frames_.field(row, index);
+      if (without_padding(text_.data(), field) != field) return true;
+    }
+    return false;
+  }
+
   /// False if the text ends before the row does.
-  bool frame_carefully(bool multiline) {
+  [[gnu::noinline]] bool frame_carefully(bool multiline) {
     const auto first = static_cast<std::uint32_t>(frames_.ends.size());
     const CarefulRow row = reader_.read(frames_.consumed, multiline, frames_.ends);
     if (!row.complete) return false;
@@ -236,8 +248,8 @@ class DelimitedFramer {
     const bool quoted = dialect_.quote && bytes.find(*dialect_.quote) != std::string_view::npos;
     frames_.quoted |= quoted;
     frames_.escaped |= quoted;
-    frames_.padded = true;
-    frames_.ascii = frames_.ascii && std::ranges::none_of(bytes, [](char byte) { return (byte & 0x80) != 0; });
+    frames_.padded |= has_padding(frame);
+
     return true;
   }
 

@@ -36,12 +36,10 @@ struct Frames {
   Buffer<Frame> list;
   std::uint32_t consumed = 0;  ///< What follows is the start of a record, to frame again with more text.
   std::uint32_t lines = 0;     ///< In the consumed text.
-  bool ascii = true;           ///< False if the text may hold other bytes.
 
   void clear() {
     list.clear();
     consumed = lines = 0;
-    ascii = true;
   }
 };
 
@@ -74,6 +72,59 @@ inline Span without_padding(const char* text, Span span) {
   return span;
 }
 
+/// Frames the lines that end in one stripe from `at`. `dense` says whether the stripe before had many.
+template <class Scanner>
+[[gnu::always_inline]] inline void frame_stripe(std::string_view text, std::uint32_t at, Ending ending, bool& dense,
+                                                Frames& frames) {
+  const auto size = static_cast<std::uint32_t>(text.size());
+  std::array<std::uint32_t, stripe_bytes + 8> ends;
+  std::uint32_t* last = ends.data();
+  for (const std::uint32_t stop = std::min(size, at + stripe_bytes); at < stop; at += window_bytes) {
+    const std::uint64_t line_ends = Scanner{text.data() + at}.line_ends();
+    last = dense ? Scanner::flatten(line_ends, at, last) : PortableScanner::flatten(line_ends, at, last);
+  }
+  while (last != ends.data() && last[-1] >= size) --last;
+  const auto count = static_cast<std::size_t>(last - ends.data());
+  dense = count > 2 * stripe_bytes / window_bytes;
+
+  Frame* out = frames.list.room_for(count);
+  std::uint32_t begin = frames.consumed;
+  std::uint32_t line = frames.lines;
+  for (const std::uint32_t* end = ends.data(); end != last; ++end) {
+    if (*end < begin) continue;  // The rest of a longer line end.
+    const std::uint32_t next = after_line_end(text, *end, ending);
+    if (next == 0) break;
+    *out++ = {begin, *end, line++, 0, 0};
+    begin = next;
+  }
+  frames.list.keep_until(out);
+  frames.consumed = begin;
+  frames.lines = line;
+}
+
+/// Frames lines for as long as they have the size and the line end of the last one, which needs no search.
+template <class Scanner>
+[[gnu::always_inline]] inline void frame_like_lines(std::string_view text, Frames& frames) {
+  const Span model = frames.list[frames.list.size() - 1].span();
+  const std::uint32_t size = model.size();
+  const std::uint32_t step = frames.consumed - model.begin;
+  if (size < 32 || text[frames.consumed - 1] != '\n') return;
+  const std::uint64_t mask = low_bits(std::size_t{8} * (step - size));
+  const std::uint64_t line_end = load_word(text.data() + model.end) & mask;
+  std::uint32_t begin = frames.consumed;
+  std::uint32_t line = frames.lines;
+  const std::size_t most = (text.size() - begin) / step;
+  Frame* out = frames.list.room_for(most);
+  for (const Frame* const stop = out + most; out != stop; begin += step) {
+    if ((load_word(text.data() + begin + size) & mask) != line_end || !Scanner{text.data() + begin}.is_plain(size))
+      break;
+    *out++ = {begin, begin + size, line++, 0, 0};
+  }
+  frames.list.keep_until(out);
+  frames.consumed = begin;
+  frames.lines = line;
+}
+
 }  // namespace detail
 
 /// `text` lies in a `PaddedText`, here and for every framer.
@@ -81,37 +132,16 @@ template <class Scanner = PortableScanner>
 [[gnu::always_inline]] inline void frame_lines(std::string_view text, Ending ending, Frames& frames) {
   frames.clear();
   const auto size = static_cast<std::uint32_t>(text.size());
-  std::array<std::uint32_t, detail::stripe_bytes + 8> ends;
-  std::uint64_t non_ascii = 0;
-  std::uint32_t begin = 0;
-  std::uint32_t line = 0;
-  for (std::uint32_t at = 0; at < size;) {
-    std::uint32_t* last = ends.data();
-    for (const std::uint32_t stop = std::min(size, at + detail::stripe_bytes); at < stop; at += window_bytes) {
-      const Scanner window{text.data() + at};
-      non_ascii |= window.non_ascii();
-      last = detail::for_sparse_bits(window.line_ends(), last,
-                                     [at](std::uint64_t rest) { return at + detail::first_bit(rest); });
-    }
-    while (last != ends.data() && last[-1] >= size) --last;
-
-    Frame* out = frames.list.room_for(static_cast<std::size_t>(last - ends.data()));
-    for (const std::uint32_t* end = ends.data(); end != last; ++end) {
-      if (*end < begin) continue;  // The rest of a longer line end.
-      const std::uint32_t next = detail::after_line_end(text, *end, ending);
-      if (next == 0) break;
-      *out++ = {begin, *end, line++, 0, 0};
-      begin = next;
-    }
-    frames.list.keep_until(out);
+  bool dense = false;
+  for (std::uint32_t at = 0; at < size; at = std::max(at + detail::stripe_bytes, frames.consumed)) {
+    const std::uint32_t lines = frames.lines;
+    detail::frame_stripe<Scanner>(text, at, ending, dense, frames);
+    if (frames.lines != lines) detail::frame_like_lines<Scanner>(text, frames);
   }
-  if (ending == Ending::file && begin < size) {
-    frames.list.push_back({begin, size, line++, 0, 0});
-    begin = size;
+  if (ending == Ending::file && frames.consumed < size) {
+    frames.list.push_back({frames.consumed, size, frames.lines++, 0, 0});
+    frames.consumed = size;
   }
-  frames.consumed = begin;
-  frames.lines = line;
-  frames.ascii = non_ascii == 0;
 }
 
 }  // namespace rowcall

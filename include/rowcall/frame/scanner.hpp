@@ -59,12 +59,16 @@ struct PortableScanner {
   std::uint64_t invisible() const {
     return gather([](std::uint64_t word) { return below(word, ' ' + 1); });
   }
-  std::uint64_t non_ascii() const {
-    return gather([](std::uint64_t word) { return word; });
-  }
   /// The bytes after the first of a UTF-8 character.
   std::uint64_t continuations() const {
     return gather([](std::uint64_t word) { return word & ~(word << 1U); });
+  }
+
+  /// False if one of the first `size` bytes, at least 32, may be a line end.
+  bool is_plain(std::size_t size) const {
+    std::uint64_t found = below(detail::load_word(bytes + size - 8), '\r' + 1);
+    for (std::size_t at = 0; at + 8 < size; at += 8) found |= below(detail::load_word(bytes + at), '\r' + 1);
+    return (found & each(0x80)) == 0;
   }
 
   /// Each bit becomes the parity of the bits up to and including it.

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+namespace rowcall::detail {
+
+/// What a frame is: the index of its record type, or one of these.
+using Kind = std::uint16_t;
+namespace kinds {
+inline constexpr Kind unknown = 0xFFF0;
+inline constexpr Kind blank = 0xFFF1;
+inline constexpr Kind comment = 0xFFF2;
+inline constexpr Kind header = 0xFFF3;
+inline constexpr Kind title = 0xFFF4;
+inline constexpr Kind in_set = 0xFFF5;     ///< A line that its set accounts for.
+inline constexpr Kind unclaimed = 0xFFF6;  ///< A pair that nothing takes.
+inline constexpr Kind undecided = 0xFFF7;
+constexpr bool is_record(Kind kind) { return kind < unknown; }
+}  // namespace kinds
+
+}  // namespace rowcall::detail
