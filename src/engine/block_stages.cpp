@@ -15,16 +15,16 @@ namespace {
 
 constexpr std::size_t kibibyte = 1024;
 
-/// A block and its columns should fit the second cache, and hold enough rows to pay for each column's setting up.
+/// A block should stay near the second cache, and hold enough rows to pay for each column's setting up.
 std::size_t block_size(const Plan& plan, std::size_t asked) {
   constexpr std::size_t largest = 64 * kibibyte * kibibyte;
   // Each turn around a circle of records goes over the whole block.
   if (plan.circular) return std::min(asked == 0 ? SIZE_MAX : asked, 2 * kibibyte);
   if (asked != 0) return std::min(asked, largest);
-  if (getenv("BB")) return atoi(getenv("BB")) * 1024;
+
   std::size_t fields = 0;
   for (const RecordPlan& record : plan.records) fields += record.fields.size();
-  return std::clamp(fields * 2 * kibibyte, 128 * kibibyte, 1024 * kibibyte);
+  return std::clamp(fields * 4 * kibibyte, 256 * kibibyte, 1024 * kibibyte);
 }
 
 /// Besides one record, a tail holds what cannot be judged yet: blank lines, or the lines that may be the header.

@@ -22,23 +22,27 @@ KeyIndex::KeyIndex(const Plan& plan) : fields(plan.records.size()) {
   }
 }
 
-std::uint32_t KeyCache::learn(std::string_view key, const KeyIndex& index) {
-  constexpr std::size_t longest_cached = 256;
-  const auto found = index.ids.find(to_lower(chars::trim_spaces(key)));
-  const std::uint32_t id = found == index.ids.end() ? 0 : found->second;
-  if (key.size() > longest_cached) return id;
-  if (++used_ > capacity * 3 / 4) {
-    std::ranges::fill(entries_, Entry{});
-    long_keys_.clear();
+void KeyCache::find_all(const char* text, const SetFrames& frames, const KeyIndex& index, std::uint32_t* ids) {
+  table_.resize(scan::Spelling::slots);
+  for (std::size_t at = 0; (at = scan::look_up_keys(table_.data(), text, frames, at, ids)) < frames.list.size(); ++at) {
+    const std::string_view key = SetFrames::key(frames.list[at]).in(text);
+    const auto found = index.ids.find(to_lower(chars::trim_spaces(key)));
+    ids[at] = found == index.ids.end() ? 0 : found->second;
+    learn(key, ids[at]);
+  }
+}
+
+void KeyCache::learn(std::string_view key, std::uint32_t id) {
+  if (key.empty() || key.size() > scan::Spelling{}.text.size()) return;
+  if (++used_ > table_.size() * 3 / 4) {
+    std::ranges::fill(table_, scan::Spelling{});
     used_ = 1;
   }
-  const Spelling spelling = spelling_of(key);
-  std::size_t slot = slot_of(spelling);
-  while (entries_[slot].size != Entry::vacant) slot = (slot + 1) % capacity;
-  entries_[slot] = {spelling, static_cast<std::uint32_t>(key.size()), id,
-                    static_cast<std::uint32_t>(long_keys_.size())};
-  if (key.size() > sizeof spelling) long_keys_.emplace_back(key);
-  return id;
+  std::size_t slot = scan::Spelling::slot_of(key);
+  while (table_[slot].size != scan::Spelling::vacant) slot = (slot + 1) % table_.size();
+  std::ranges::copy(key, table_[slot].text.begin());
+  table_[slot].size = static_cast<std::uint8_t>(key.size());
+  table_[slot].id = id;
 }
 
 }  // namespace rowcall::detail

@@ -53,30 +53,20 @@ Sifted sift_plain_lines(Block& block) {
 }
 
 Sifted sift_sets(Block& block) {
-  const std::span<const Frame> frames = block.frames();
-  const char* const text = block.text.data();
+  const std::size_t size = block.frames().size();
+  block.key_ids = block.arena.filled(size, 0U);
+  block.keys.find_all(block.text.data(), block.sets, block.setup.keys, block.key_ids);
   const Role* const roles = block.sets.roles.data();
-  Kind* const kind = block.kinds;
-  std::uint32_t* const key_ids = block.key_ids = block.arena.filled(frames.size(), 0U);
-  auto* const open = block.arena.allocate<std::uint32_t>(frames.size());
-  auto* const alone = block.arena.allocate<std::uint32_t>(frames.size());
-  std::size_t open_count = 0;
-  std::size_t alone_count = 0;
-  for (std::uint32_t index = 0; index < frames.size(); ++index) {
-    if (roles[index] == Role::pair) [[likely]] {
-      kind[index] = kinds::in_set;
-      key_ids[index] = block.keys.find(SetFrames::key(frames[index]).in(text), block.setup.keys);
-    } else if (roles[index] == Role::set || roles[index] == Role::alone) {
-      kind[index] = block.setup.rest_kind();
-      open[open_count++] = index;
-      if (roles[index] == Role::alone) alone[alone_count++] = index;
-    } else {
-      kind[index] = roles[index] == Role::blank     ? kinds::blank
-                    : roles[index] == Role::comment ? kinds::comment
-                                                    : kinds::in_set;
-    }
+  Kind* __restrict const kinds = block.kinds;
+  for (std::size_t index = 0; index < size; ++index) {
+    const Role role = roles[index];
+    const Kind line = role == Role::blank ? kinds::blank : role == Role::comment ? kinds::comment : kinds::in_set;
+    kinds[index] = role == Role::set || role == Role::alone ? kinds::undecided : line;
   }
-  return {{open, open_count}, {alone, alone_count}};
+  const FrameList open = frames_of(block, kinds::undecided);
+  for (const std::uint32_t frame : open) block.kinds[frame] = block.setup.rest_kind();
+  const FrameList all{block.arena.clone(open.data(), open.size()), open.size()};
+  return {open, keep_if(all, [roles](std::uint32_t frame) { return roles[frame] == Role::alone; })};
 }
 
 bool counts_as_line(Kind kind) { return kind <= kinds::unknown || kind == kinds::header; }

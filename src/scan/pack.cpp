@@ -16,16 +16,22 @@ HWY_BEFORE_NAMESPACE();
 namespace rowcall::scan::HWY_NAMESPACE {
 
 HWY_FLATTEN std::size_t text_bytes(const Span* spans, std::size_t count) {
-  std::size_t bytes = 0;
-  for (std::size_t row = 0; row < count; ++row) bytes += spans[row].size();
-  return bytes;
+  // As words, so that the compiler need not take each span apart.
+  std::uint64_t ends = 0;
+  std::uint64_t both = 0;
+  for (std::size_t row = 0; row < count; ++row) {
+    const std::uint64_t word = detail::load_word(spans + row);
+    ends += word >> 32U;
+    both += word;
+  }
+  return ends - (both - (ends << 32U));
 }
 
 HWY_FLATTEN void pack_text(const char* text, const Span* spans, std::size_t count, std::int32_t* offsets, char* out) {
   std::size_t size = 0;
   offsets[0] = 0;
   const auto pack = [&](auto copy) HWY_ATTR {
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (std::size_t row = 0; row < count; ++row) {
       const Span span = spans[row];
       copy(text + span.begin, out + size, span.size());
@@ -33,7 +39,9 @@ HWY_FLATTEN void pack_text(const char* text, const Span* spans, std::size_t coun
       offsets[row + 1] = static_cast<std::int32_t>(size);
     }
   };
-  if (longest_of(spans, count) <= half_window)
+  const std::uint32_t longest = longest_of(spans, count);
+  if (longest <= 16) return pack([](const char* from, char* to, std::size_t) HWY_ATTR { std::memcpy(to, from, 16); });
+  if (longest <= half_window)
     return pack([](const char* from, char* to, std::size_t) HWY_ATTR { move_half(from, to); });
   pack([](const char* from, char* to, std::size_t bytes) HWY_ATTR {
     std::size_t at = 0;

@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include <hwy/highway.h>
 
@@ -35,9 +36,27 @@ HWY_INLINE std::uint64_t bits_of(D d, Mask mask) {
   return bits;
 }
 
+using SpanLanes = hn::CappedTag<std::uint32_t, 8>;
+
+/// The sizes of one vector's worth of spans.
+HWY_INLINE hn::Vec<SpanLanes> sizes_of(const Span* spans) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::Set(SpanLanes{}, spans->size());
+#else
+  const SpanLanes d;
+  const auto first = hn::LoadU(d, &spans->begin);
+  const auto second = hn::LoadU(d, &spans[hn::MaxLanes(d) / 2].begin);
+  return hn::ConcatOdd(d, second, first) - hn::ConcatEven(d, second, first);
+#endif
+}
+
 HWY_INLINE std::uint32_t longest_of(const Span* spans, std::size_t count) {
-  std::uint32_t longest = 0;
-  for (std::size_t row = 0; row < count; ++row) longest = std::max(longest, spans[row].size());
+  const SpanLanes d;
+  auto most = hn::Zero(d);
+  std::size_t row = 0;
+  for (; row + hn::MaxLanes(d) <= count; row += hn::MaxLanes(d)) most = hn::Max(most, sizes_of(spans + row));
+  std::uint32_t longest = hn::GetLane(hn::MaxOfLanes(d, most));
+  for (; row < count; ++row) longest = std::max(longest, spans[row].size());
   return longest;
 }
 
@@ -66,6 +85,10 @@ struct Padding {
     return mask;
   }
 };
+
+inline std::size_t half_shared(const char* left, const char* right) {
+  return static_cast<std::size_t>(std::mismatch(left, left + half_window, right).first - left);
+}
 
 inline void move_half(const char* from, char* to) { std::memcpy(to, from, half_window); }
 
@@ -98,6 +121,15 @@ class Padding {
  private:
   hn::Vec<Bytes> space_, tab_, either_;
 };
+
+/// How many of the first bytes of two half windows are the same.
+HWY_INLINE std::size_t half_shared(const char* left, const char* right) {
+  const auto* other = reinterpret_cast<const std::uint8_t*>(right);
+  const auto same = [&other](auto v) HWY_ATTR {
+    return v == hn::LoadU(Bytes{}, std::exchange(other, other + hn::MaxLanes(Bytes{})));
+  };
+  return detail::first_bit(~mask_of<half_window>(left, same));
+}
 
 HWY_INLINE void move_half(const char* from, char* to) {
   for (std::uint32_t at = 0; at < half_window; at += hn::MaxLanes(Bytes{})) {

@@ -80,7 +80,16 @@ HWY_FLATTEN void trim_right(const char* text, Span* spans, std::size_t count, ch
 }
 
 HWY_FLATTEN void states_of(const Span* spans, std::size_t count, State* HWY_RESTRICT states) {
-  for (std::size_t row = 0; row < count; ++row) states[row] = static_cast<State>(spans[row].begin != spans[row].end);
+  std::size_t row = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const SpanLanes d;
+  const hn::Rebind<std::uint8_t, SpanLanes> narrow;
+  for (; row + hn::MaxLanes(d) <= count; row += hn::MaxLanes(d)) {
+    hn::StoreU(hn::U8FromU32(hn::Min(sizes_of(spans + row), hn::Set(d, 1))), narrow,
+               reinterpret_cast<std::uint8_t*>(states + row));
+  }
+#endif
+  for (; row < count; ++row) states[row] = static_cast<State>(spans[row].size() != 0);
 }
 
 HWY_FLATTEN bool strip_quotes(const char* text, Span* spans, std::size_t count, char quote,

@@ -62,14 +62,19 @@ Column column_of(ValueType type, std::span<const Cell> cells, Arena& arena) {
 
 Column take(const Column& column, std::span<const std::uint32_t> rows, Arena& arena) {
   const auto gather = [&]<class T>(const T* from) {
-    T* const to = arena.allocate<T>(rows.size());
-    std::transform(rows.begin(), rows.end(), to, [from](std::uint32_t row) { return from[row]; });
+    const std::size_t count = rows.size();
+    const std::uint32_t* const indexes = rows.data();
+    T* const to = arena.allocate<T>(count);
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < count; ++at) to[at] = from[indexes[at]];
     return to;
   };
   const void* const data = with_stored(column.type.kind, [&]<class Stored>(Stored) -> const void* {
     return gather(static_cast<const Stored*>(column.data));
   });
-  return {column.type, rows.size(), gather(column.states), data, column.text};
+  const bool all_valid = column.size <= 4 * rows.size() && scan::all_valid(column.states, column.size);
+  return {column.type, rows.size(), all_valid ? arena.filled(rows.size(), State::valid) : gather(column.states),
+          data,        column.text, column.zero_if_null};
 }
 
 Column prepend(const Cell& cell, const Column& column, Arena& arena) {
