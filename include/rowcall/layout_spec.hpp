@@ -14,6 +14,7 @@ namespace rowcall {
 
 enum class Format : std::uint8_t { fixed, delimited, keyvalue };
 enum class Positions : std::uint8_t { chars, bytes };
+enum class Framing : std::uint8_t { lines, length };
 enum class Trim : std::uint8_t { both, left, right, none };
 enum class Header : std::uint8_t { none, loose, exact };
 enum class At : std::uint8_t { anywhere, first, last };
@@ -34,6 +35,20 @@ struct CheckSpec {
   std::string rule{};
   std::string name{};
   Level level = Level::error;
+};
+
+struct RepeatSpec {
+  /// `each` is `"repeat": true`, on a key=value field.
+  enum class Kind : std::uint8_t { times, expression, rest, each };
+  Kind kind = Kind::times;
+  std::size_t times = 0;
+  std::string expression{};
+};
+
+struct ContinuationSpec {
+  std::vector<std::string> prefixes{};  ///< None is `"prefix": null`.
+  std::string join{};
+  std::optional<std::string> empty{};
 };
 
 struct FieldSpec {
@@ -60,6 +75,10 @@ struct FieldSpec {
   std::optional<Trim> trim{};
   std::optional<Duplicates> duplicates{};
   bool output = true;
+  std::optional<std::string> when{};
+  std::optional<RepeatSpec> repeat{};
+  std::vector<FieldSpec> fields{};  ///< Of a repeating group, as is `where`.
+  std::optional<std::string> where{};
 };
 
 struct RecordSpec {
@@ -89,6 +108,8 @@ struct LayoutSpec {
   RejectLimit max_rejects{};
   std::size_t max_record_bytes = std::size_t{16} << 20U;
   std::optional<std::string> comment{};
+  std::optional<ContinuationSpec> continuation{};
+  std::optional<std::string> terminator{};
   bool ragged = false;
   std::optional<std::string> decimal_mark{};
   std::optional<std::string> thousands_mark{};
@@ -97,6 +118,7 @@ struct LayoutSpec {
   // Fixed.
   std::optional<std::size_t> length{};
   Positions positions = Positions::chars;
+  std::optional<Framing> framing{};
 
   // Delimited.
   std::optional<std::string> delimiter{};
@@ -107,6 +129,9 @@ struct LayoutSpec {
   // Key=value.
   std::string separator = "=";
   std::size_t blank_lines = 1;
+  std::optional<std::string> set_separator{};
+  std::optional<std::string> set_start{};
+  std::optional<std::string> set_end{};
 };
 
 }  // namespace rowcall

@@ -19,6 +19,10 @@
 
 namespace rowcall {
 
+namespace detail {
+struct Block;
+}
+
 /// Bytes that outlive the reader.
 struct Bytes {
   std::string_view view;
@@ -57,6 +61,7 @@ struct Batch {
   std::span<const Reject> rejects;
   std::span<const Stretch> order;  ///< Only with `Wants::order`.
   Parcel* parcel = nullptr;        ///< Only with a packer.
+  detail::Block* block = nullptr;  ///< What it was made from, for the library's own tools.
 };
 
 /// Turns batches into an output form on the parsing threads, in any order, while they are still in cache.
@@ -83,6 +88,12 @@ struct Timings {
   double ordered_seconds = 0;  ///< In those that take one block at a time, in file order.
 };
 
+/// How much of a source has been delivered, in its own bytes: compressed, if it is.
+struct Progress {
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;  ///< 0 where it is not known.
+};
+
 class Reader {
  public:
   /// Throws `UsageError` for bad options, and `IoError` if a file does not open.
@@ -103,6 +114,7 @@ class Reader {
   /// The layout's tables. One that is `from_header` has its columns once a batch holds rows of it, or at the end.
   const std::vector<TableSchema>& tables() const;
 
+  Progress progress() const;
   Timings timings() const;
 
   /// Ends the read. Unless `next` has reached the end, the report is neither complete nor ok.

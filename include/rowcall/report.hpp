@@ -98,6 +98,7 @@ struct LineCounts {
   std::uint64_t title = 0;
   std::uint64_t unknown = 0;        ///< Lines, or key=value sets, that no record type took. They are rejects.
   std::uint64_t unclaimed_key = 0;  ///< Pairs that no field and no `other_keys` record took.
+  std::uint64_t between_sets = 0;   ///< Set separators, and lines outside a `set_start` and its `set_end`.
   bool operator==(const LineCounts&) const = default;
 };
 

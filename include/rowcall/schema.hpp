@@ -15,7 +15,8 @@ struct ColumnSchema {
   bool operator==(const ColumnSchema&) const = default;
 };
 
-/// One for each record type that is not ignored. `_line` and `_parent_line` come last, where it has them.
+/// One for each record type that is not ignored, and then each repeating group. The columns that link tables
+/// (`_line`, `_parent_line`, `_parent_index`, `_index`) come last.
 struct TableSchema {
   std::string name;
   std::vector<ColumnSchema> columns;

@@ -147,7 +147,7 @@ void publish(Block& block, std::size_t thread) {
   list_findings(block);
   if (wants.rejects) list_rejects(block);
   if (wants.order) list_order(block);
-  block.batch = {block.kept, block.rejects, block.order, nullptr};
+  block.batch = {block.kept, block.rejects, block.order, nullptr, &block};
   if (wants.packer != nullptr) wants.packer->pack(block.batch, block.parcel, thread);
   block.batch.parcel = block.parcel.get();
 }

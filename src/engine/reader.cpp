@@ -56,6 +56,7 @@ class Reader::Pipeline {
         if (!stages_.has_batch(*slot)) continue;
         const detail::Block& block = stages_.block(*slot);
         tally_.add(block);
+        delivered_ = block.chunk.offset + block.source_consumed;
         tables_ = &block.plan->tables;
         saw_last_ = block.chunk.ending == Ending::file && !block.too_long;
         over_ = block.too_long;
@@ -87,6 +88,7 @@ class Reader::Pipeline {
   }
 
   const std::vector<TableSchema>& tables() const { return *tables_; }
+  Progress progress() const { return {delivered_, chunker_.size()}; }
   Timings timings() const { return scheduler_.timings(); }
 
   Report finish() {
@@ -114,6 +116,7 @@ class Reader::Pipeline {
   std::size_t threads_;
   detail::BlockStages stages_;
   detail::Tally tally_;
+  std::uint64_t delivered_ = 0;
   bool drained_ = true;
   bool saw_last_ = false;  // The caller has the last batch, and may yet stop inside it.
   bool complete_ = false;
@@ -131,6 +134,7 @@ const Batch* Reader::next() { return pipeline_->next(); }
 void Reader::push(std::string_view bytes) { pipeline_->push(bytes); }
 void Reader::close() { pipeline_->close(); }
 const std::vector<TableSchema>& Reader::tables() const { return pipeline_->tables(); }
+Progress Reader::progress() const { return pipeline_->progress(); }
 Timings Reader::timings() const { return pipeline_->timings(); }
 Report Reader::finish() { return pipeline_->finish(); }
 

@@ -19,13 +19,17 @@ namespace rowcall::detail {
 
 inline constexpr std::size_t max_record_types = 1000;
 inline constexpr std::size_t max_fields = 20000;
+inline constexpr std::size_t max_repeats = 10000;  ///< Of one group in one row.
+inline constexpr std::size_t max_group_depth = 4;
 inline constexpr std::size_t largest_max_record_bytes = std::size_t{256} << 20U;
 
 /// Where an expression's input comes from.
 struct Input {
   enum class Kind : std::uint8_t {
-    field,    ///< Field `index` of the row itself, also when written with its own record's name.
-    earlier,  ///< Field `index` of the latest `record` above the row; null if there is none, or it was rejected.
+    field,         ///< Field `index` of the row itself, also when written with its own record's name.
+    earlier,       ///< Field `index` of the latest `record` above the row; null if there is none, or it was rejected.
+    owner,         ///< In a repeating group: field `index` of the row of `record` that holds it, directly or not.
+    repeat_index,  ///< `_index`.
     line,
     line_number,
     position,  ///< `field(N)`, where `index` is N - 1.
@@ -79,6 +83,14 @@ struct Field {
   /// trimmed as the field trims.
   std::vector<Value> is;
 
+  /// It may read earlier records, and the fields before it that are not `linked`. Where it does not hold, the field
+  /// is null; and, in a delimited record with no header, those after it stand one place sooner than their `start`.
+  std::optional<Formula> when;
+  /// In `Plan::records`: the repeating group that stands here. It is no column, and has no width of its own: the
+  /// fields after it stand later than their `start` by whatever it takes up in each row.
+  std::optional<std::size_t> group;
+  bool anchored = false;  ///< Fixed: its `start` is stated, so no group before it moves it, or the fields after it.
+
   std::optional<Formula> formula;
   Phase phase = Phase::local;
 };
@@ -95,6 +107,14 @@ struct RowCheck {
   Formula rule;
 };
 
+/// What makes a record type a repeating group. Its fields' `start` counts from the start of each of its rows.
+struct Repeat {
+  std::size_t owner = 0;  ///< The record, or the outer group, that holds it.
+  RepeatSpec::Kind kind = RepeatSpec::Kind::times;
+  std::size_t times = 0;
+  std::optional<Formula> count;  ///< An int, over the owner's rows. It may read what a field's `when` may.
+};
+
 struct RecordPlan {
   std::string name;
   std::vector<Field> fields;         ///< As listed; a pattern's captures come first.
@@ -103,7 +123,7 @@ struct RecordPlan {
   std::optional<expr::Pattern> pattern;
   At at = At::anywhere;
   std::vector<TextTest> text_tests;  ///< The parts of `when` that are `substr(line, A, B) = '...'` or `in (...)`.
-  std::optional<Formula> when;       ///< The rest of it. Reads no earlier record, `line_number` or derived field.
+  std::optional<Formula> when;       ///< The rest of it. Reads no field that is `linked`, has a `when` or slides.
   Header header = Header::none;
   bool other_keys = false;
   bool ragged = false;
@@ -116,6 +136,11 @@ struct RecordPlan {
   std::optional<Formula> where;
   std::vector<RowCheck> checks;
   std::vector<std::size_t> remembered;  ///< Its fields that some `Input::Kind::earlier` reads.
+
+  /// A group is never recognised, has no place in `structure` and no `parent_scope`, and is never `earlier`.
+  std::optional<Repeat> repeat;
+  /// A field of it has a `when` or a `group`. `extent` then counts each group as nothing, and each field as there.
+  bool slides = false;
 
   /// It has no `at`, `pattern`, `is` or `when`, and so takes what is left.
   bool catch_all = false;
@@ -161,8 +186,8 @@ struct GroupCheck {
 
 struct Plan {
   LayoutSpec spec;
-  std::vector<RecordPlan> records;
-  std::vector<TableSchema> tables;  ///< Output fields in order, then `_line` (a parent), then `_parent_line` (a child).
+  std::vector<RecordPlan> records;  ///< As listed, and then the repeating groups, each after its owner.
+  std::vector<TableSchema> tables;  ///< Of the records, then of the groups.
   std::vector<Field> params;
   std::optional<expr::Pattern> file_name;
   std::optional<expr::Structure> structure;
@@ -171,12 +196,18 @@ struct Plan {
   std::vector<Total> totals;
   std::vector<GroupCheck> group_checks;
 
-  /// Every record type, each after its parents and, unless `circular`, after the types that it reads as `earlier`.
+  /// Every record type but the groups (whose needs are their owner's), each after its parents and, unless `circular`,
+  /// after the types that it reads as `earlier`.
   std::vector<std::size_t> link_order;
   bool circular = false;
   /// A verdict or a total needs `line_number` or a record that may lie in an earlier block, so blocks are linked in
   /// file order. Deferred fields, the file's own checks, and pairs that read their own set do not count.
   bool links_in_order = false;
+  /// A record's or a field's `when`, or a `repeat`, needs `line_number` or an earlier record, so blocks are read in
+  /// file order. If such a record itself depends on the one that reads it, the plan is also `circular`.
+  bool reads_in_order = false;
+  /// Fixed: the length of every record, if the file has, or may have, no line ends.
+  std::optional<std::size_t> unended_length;
 };
 
 /// Throws `LayoutError`.
