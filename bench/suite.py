@@ -7,7 +7,7 @@ from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
-from bench import cpp, interfaces, memory, reading, report
+from bench import cpp, interfaces, loading, memory, reading, report
 from bench.case import size_name
 from bench.chart import chart
 from bench.peers import THREADS
@@ -24,6 +24,7 @@ PARTS = {
     "memory": memory.memory,
     "cpp": cpp.cpp,
     "header": cpp.header,
+    "load": loading.load,
 }
 
 

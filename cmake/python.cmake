@@ -15,8 +15,13 @@ endif()
 
 set(package_source ${PROJECT_SOURCE_DIR}/python/rowcall)
 file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${package_source}
-  ${package_source}/*.py ${package_source}/*.pyi ${package_source}/py.typed)
+  ${package_source}/*.py ${package_source}/*.pyi ${package_source}/py.typed ${package_source}/etl)
 file(MAKE_DIRECTORY ${package})
 foreach(file IN LISTS package_files)
   file(CREATE_LINK ${package_source}/${file} ${package}/${file} SYMBOLIC)
 endforeach()
+
+# What `pip install` would make of the script in pyproject.toml.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/rowcall-load
+  CONTENT "#!/bin/sh\nPYTHONPATH='${PROJECT_BINARY_DIR}/python' exec '${Python_EXECUTABLE}' -m rowcall.etl \"$@\"\n"
+  FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -1,0 +1,81 @@
+"""Reads one file into an open transaction."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import rowcall
+
+from ._audit import REJECTS, Transaction
+from ._errors import StillWriting
+from ._feed import Feed
+from ._journal import Attempt
+from ._local_file import LocalFile
+from ._tables import FileWriter
+
+_HELD_REJECTS, _HELD_REJECT_CHARACTERS = 5000, 4 << 20
+
+
+class _Rejects:
+    def __init__(self, transaction: Transaction, load_id: int | None) -> None:
+        self._transaction, self._load_id = transaction, load_id
+        self._held: list[dict[str, Any]] = []
+        self._characters = 0
+
+    def add(self, reject: dict[str, Any]) -> None:
+        self._held.append(reject | {"load_id": self._load_id, "byte_offset": reject["offset"]})
+        self._characters += len(reject["raw"] or "")
+        if len(self._held) >= _HELD_REJECTS or self._characters >= _HELD_REJECT_CHARACTERS:
+            self.flush()
+
+    def flush(self) -> None:
+        self._transaction.record(REJECTS, self._held)
+        self._held, self._characters = [], 0
+
+
+def read_into(
+    transaction: Transaction, feed: Feed, attempt: Attempt, file: LocalFile, now: dt.datetime, progress: bool
+) -> None:
+    """Raises unless the file is ok, and is still the one that was hashed."""
+    if feed.layout is None:
+        return
+    load_id = attempt.load_id or 0
+    writer = FileWriter(transaction.database, feed.tables, load_id, transaction.is_dry)
+    for record, columns in feed.layout.tables.items():
+        if columns:  # Or they come from the file's header, with its first rows.
+            writer.prepare(record, columns)
+    rejects = _Rejects(transaction, load_id)
+    options = feed.read_options(file.name, now, load_id)
+    try:
+        with (
+            _opened(file, feed.name, progress) as source,
+            rowcall.batches(source, feed.layout, on_reject=rejects.add, **options) as batches,
+        ):
+            for record, table in batches:
+                writer.add(record, table)
+    except Exception as error:
+        if not file.is_unchanged():  # Then the fault may be only that it is not whole yet.
+            raise StillWriting("it changed or was moved away while it was read") from error
+        if isinstance(error, rowcall.InvalidFile):
+            attempt.report = error.report
+        raise
+    attempt.report = batches.report
+    writer.flush()
+    rejects.flush()
+    file.require_unchanged()
+    counts = batches.report.records
+    attempt.rows = {record: counts[record].kept for record in feed.tables or feed.layout.tables}
+
+
+@contextmanager
+def _opened(file: LocalFile, label: str, progress: bool) -> Iterator[Any]:
+    if not progress:
+        yield file.path
+        return
+    from tqdm import tqdm
+
+    with file.path.open("rb") as stream, tqdm.wrapattr(stream, "read", file.size, desc=label, leave=False) as counted:
+        yield counted

@@ -1,0 +1,90 @@
+"""Writes rows to tables: each is created or checked first, and rows are sent in pieces of a bounded size."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+
+import pyarrow as pa
+
+import rowcall
+
+from ._columns import Fitting
+from ._databases.base import Database, TableName, Target, find_by_name
+from ._errors import LoadError
+
+LOAD_ID = rowcall.Column("_load_id", "int", False)
+_HELD_BYTES = 4 << 20
+
+
+class TableWriter:
+    def __init__(self, database: Database, target: Target, columns: Sequence[rowcall.Column]) -> None:
+        self._database, self.table = database, target.table
+        self._fittings: list[Fitting] = []
+        for column in columns:
+            slot = find_by_name(column.name, target.slots, attrgetter("name"))
+            if slot is None and column is not LOAD_ID:
+                raise LoadError(f"{target.table} has no column {column.name}")
+            if slot is not None:
+                self._fittings.append(Fitting(column, target.table, slot))
+        if len({fitting.slot.name for fitting in self._fittings}) < len(self._fittings):
+            raise LoadError(f"two of the columns for {target.table} have the same name, or that of {LOAD_ID.name}")
+
+    def fit(self, rows: pa.Table) -> pa.Table:
+        return pa.table({fitting.slot.name: fitting(rows[fitting.column.name]) for fitting in self._fittings})
+
+    def write(self, rows: pa.Table) -> None:
+        self._database.insert(self.table, self.fit(rows))
+
+
+class FileWriter:
+    """The rows of one file, within the caller's transaction. A dry one only checks them against the tables."""
+
+    def __init__(self, database: Database, tables: Mapping[str, TableName], load_id: int, dry: bool) -> None:
+        self._database, self._tables, self._load_id, self._dry = database, tables, load_id, dry
+        self._writers: dict[str, TableWriter | None] = {}
+        self._held: dict[str, list[pa.Table]] = {record: [] for record in tables}
+        self._held_bytes = 0
+
+    def prepare(self, record: str, columns: Sequence[rowcall.Column]) -> None:
+        if record in self._writers or record not in self._tables:
+            return
+        database, table, columns = self._database, self._tables[record], [*columns, LOAD_ID]
+        target = database.describe(table)
+        if target is None:
+            statement = database.create_statement(table, columns)
+            if not database.creates_in_transaction:
+                raise LoadError(f"this database would commit half a load if it made a table, so first run: {statement}")
+            if not self._dry:
+                database.execute(statement)
+                if (target := database.describe(table)) is None:
+                    raise LoadError(f"{table} was created, but cannot be found")
+        self._writers[record] = target and TableWriter(database, target, columns)
+
+    def add(self, record: str, table: rowcall.Table) -> None:
+        if record not in self._tables:
+            return
+        if record not in self._writers:
+            self.prepare(record, table.schema)
+        rows = table.to_arrow()
+        self._held[record].append(rows)
+        self._held_bytes += rows.get_total_buffer_size()
+        if self._held_bytes >= _HELD_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        """In the layout's order, so that a parent is there before a child's foreign key looks for it."""
+        for record, pieces in self._held.items():
+            if pieces and (writer := self._writers[record]):
+                rows = pa.concat_tables(pieces)
+                rows = rows.append_column(LOAD_ID.name, pa.repeat(pa.scalar(self._load_id, pa.int64()), rows.num_rows))
+                (writer.fit if self._dry else writer.write)(rows)
+            pieces.clear()
+        self._held_bytes = 0
+
+
+def empty_tables(database: Database, tables: Sequence[TableName]) -> None:
+    """Last first, for foreign keys. `delete` can be rolled back everywhere, and lets readers see the old rows."""
+    for table in reversed(tables):
+        if target := database.describe(table):
+            database.execute(f"delete from {database.spell(target.table)}")
