@@ -18,8 +18,8 @@
 namespace rowcall::reference {
 namespace {
 
-constexpr std::uint64_t usual_seeds = 600;
-constexpr int most_failures_shown = 10;
+constexpr std::uint64_t usual_seeds = 1500;
+constexpr int most_failures_shown = 5;
 constexpr std::size_t most_bytes_shrunk = 20'000;
 
 std::uint64_t setting(const char* name, std::uint64_t usual) {

@@ -94,6 +94,19 @@ TEST_CASE("engine: a quoted value that is not text loses its escapes") {
   CHECK(read_every_way(layout, R"("1970\/01\/03")").records == Lines{"row of r: 2d"});
 }
 
+TEST_CASE("engine: the rest of a line loses trailing tabs that are also delimiters") {
+  const auto* const layout = R"({"format": "delimited", "delimiter": "\t", "records": [
+    {"name": "r", "fields": [{"name": "a"}, {"name": "b", "width": "rest"}]}]})";
+  CHECK(read_every_way(layout, "a\tb\tc\t\nd\t e\n").records == Lines{"row of r: <a> <b\tc>", "row of r: <d> <e>"});
+}
+
+TEST_CASE("engine: long delimiters do not overlap when stray quotes are weighed") {
+  const auto* const layout = R"({"format": "delimited", "delimiter": "||", "records": [
+    {"name": "r", "fields": [{"name": "a"}, {"name": "b"}, {"name": "c"}]}]})";
+  CHECK(read_every_way(layout, "a||b||\"c\nd\"||||f\n").records ==
+        Lines{R"(reject: quote r. line 1 offset 0 <a||b||"c>)", R"(row of r: <d"> null <f>)"});
+}
+
 TEST_CASE("engine: a line past the limit is blamed on the set that it may belong to") {
   const auto* const layout = R"({"format": "keyvalue", "comment": "#", "max_record_bytes": 10,
     "records": [{"name": "r", "fields": [{"name": "a"}]}]})";

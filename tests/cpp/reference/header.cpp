@@ -89,11 +89,11 @@ bool fits_fields(File& file, const Heading& heading) {
 bool gives_columns(File& file, const Heading& heading) {
   const Line& line = file.document.lines[heading.line];
   if (heading.names.empty() || file.document.first_undecoded(line.begin, line.end)) return false;
-  if (file.document.line(heading.line).find('\0') != std::string_view::npos) return false;
+
   std::vector<std::string> names;
   for (const std::string& given : heading.names) {
     const std::string name = given.empty() ? "column_" + std::to_string(names.size() + 1) : given;
-    if (times_in(names, name) > 0) return false;
+    if (times_in(names, name) > 0 || std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) return false;
     names.push_back(name);
   }
   for (const std::string& name : names) file.outcome.tables[*header_plan(file).table].columns.push_back({name, {}});
@@ -116,7 +116,8 @@ void find_header(File& file) {
   std::vector<Heading> found = candidates(file, delimiters);
   // With no fields to match, a delimiter under which an earlier line is blank or claimed is the likelier one.
   std::ranges::stable_sort(found, std::greater{}, [&](const Heading& heading) {
-    return std::tuple{shared_names(file, heading), plan.fields.empty() ? heading.line : ~heading.line, heading.width};
+    return std::tuple{shared_names(file, heading), plan.fields.empty() ? heading.line : ~heading.line,
+                      heading.names.empty() ? 0 : heading.width};
   });
   file.delimiter = found.empty() ? delimiters[0] : found[0].delimiter;
   if (found.empty()) return file.note(Level::error, Code::header, 0, plan.name);

@@ -178,7 +178,8 @@ class Writer {
     std::vector<std::string> parents;
     for (const std::size_t parent : record.parents) parents.push_back(model_.records[parent].name);
     if (!parents.empty()) keys.set("parent", parents);
-    if (record.header && model_.records.size() == 1 && plain_ && random_.percent(40)) return keys;
+    const bool tagged = std::ranges::count(record.fields, Role::tag, &FieldModel::role) > 0;
+    if (record.header && !tagged && model_.records.size() == 1 && plain_ && random_.percent(40)) return keys;
     if (model_.format != Format::keyvalue && record.pattern_start.empty() && random_.percent(8)) {
       keys.set_json("ragged", model_.ragged ? "false" : "true");
     }

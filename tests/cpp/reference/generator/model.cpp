@@ -92,10 +92,12 @@ class Designer {
     return model_.records.emplace_back(RecordModel{.name = fmt::format("r{}", model_.records.size())});
   }
 
-  /// Makes the record known by its first field: through `is` or `when`.
+  /// Makes the record known by its first or second field: through `is` or `when`.
   void add_tag(RecordModel& record) {
+    const bool second = random_.percent(15);
+    if (second) record.fields.push_back({.name = "lead", .label = "lead", .width = 3});
     const std::string letter{static_cast<char>('A' + model_.records.size())};
-    const std::string start = random_.text({"", "", "0", "REC", "LONG-PREFIX-"});
+    const std::string start = random_.text({"", "", "0", "REC", "TAG-WITH-PREFIX-"});
     FieldModel tag{Role::tag, is(Format::keyvalue) || record.header || random_.percent(30) ? "kind" : "", "kind"};
     tag.texts = {start + letter};
     if (random_.percent(20)) tag.texts.push_back(start + static_cast<char>(letter[0] | ' '));
@@ -109,7 +111,8 @@ class Designer {
       tag.keys.set("is", tag.texts);
     } else {
       tag.name = "kind";
-      const std::string by_place = is(Format::fixed) ? fmt::format("substr(line, 1, {})", tag.width) : "field(1)";
+      const std::string by_place = is(Format::fixed) ? fmt::format("substr(line, {}, {})", second ? 4 : 1, tag.width)
+                                                     : fmt::format("field({})", second ? 2 : 1);
       const std::string subject = is(Format::keyvalue) || random_.percent(40) ? "kind" : by_place;
       record.keys.set("when", fmt::format("{} in ('{}')", subject, fmt::join(tag.texts, "', '")));
     }
