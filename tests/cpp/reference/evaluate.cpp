@@ -1,4 +1,5 @@
 // Expressions, one row at a time.
+#include <stdexcept>
 #include <utility>
 
 #include "file.hpp"
@@ -35,8 +36,8 @@ std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const 
     case Input::Kind::now: return {{Type::datetime}, Cell{*file.options.as_of}};
     case Input::Kind::today:
       return {{Type::date}, Cell{Date{static_cast<std::int32_t>(file.options.as_of->micros / micros_a_day)}}};
+    default: throw std::logic_error("the reference parser does not read repeating groups");
   }
-  return {};
 }
 
 }  // namespace

@@ -55,9 +55,10 @@ std::vector<std::string> describe_report(const Outcome& outcome, Wording wording
   for (const auto& [name, read, kept, rejected, skipped] : report.records) {
     lines.push_back(fmt::format("{}: read {} kept {} rejected {} skipped {}", name, read, kept, rejected, skipped));
   }
-  const auto& [blank, comment, header, title, unknown, unclaimed_key] = report.lines;
-  lines.push_back(fmt::format("lines: blank {} comment {} header {} title {} unknown {} unclaimed {}", blank, comment,
-                              header, title, unknown, unclaimed_key));
+  const LineCounts& others = report.lines;
+  lines.push_back(fmt::format("lines: blank {} comment {} header {} title {} unknown {} unclaimed {} between sets {}",
+                              others.blank, others.comment, others.header, others.title, others.unknown,
+                              others.unclaimed_key, others.between_sets));
   lines.push_back(fmt::format("ok {} complete {} rejected {} name <{}> header <{}>", report.ok, report.complete,
                               report.rejected, report.name, report.header));
   if (report.complete || wording == Wording::compared) lines.push_back(fmt::format("bytes {}", report.bytes));
