@@ -3,6 +3,7 @@
 
 #include <rowcall/frame/delimited.hpp>
 #include <rowcall/frame/fixed.hpp>
+#include <rowcall/frame/joined.hpp>
 #include <rowcall/frame/keyvalue.hpp>
 #include <rowcall/frame/lines.hpp>
 #include <rowcall/types.hpp>

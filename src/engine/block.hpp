@@ -1,6 +1,7 @@
 // One chunk of the source and all that is worked out from it. Each stage in this folder fills in its part.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13,85 +14,19 @@
 
 #include <rowcall/frame/delimited.hpp>
 #include <rowcall/frame/fixed.hpp>
+#include <rowcall/frame/joined.hpp>
 #include <rowcall/frame/keyvalue.hpp>
 #include <rowcall/reader.hpp>
 
 #include "engine/key_cache.hpp"
 #include "engine/kind.hpp"
 #include "engine/setup.hpp"
+#include "engine/table.hpp"
 #include "input/chunker.hpp"
 #include "value/arena.hpp"
 #include "value/cells.hpp"
 
 namespace rowcall::detail {
-
-using Indexes = std::span<const std::uint32_t>;
-
-enum class Fate : std::uint8_t { kept, skipped, rejected };
-
-/// A problem, before its line number is known.
-struct Finding {
-  std::uint32_t frame = 0;
-  Code code = Code::value;
-  std::string message{};
-  std::optional<Span> place{};
-  std::string_view field{};
-  Level level = Level::error;
-  bool rejects = true;
-};
-
-/// The rows of one record type.
-struct Table {
-  const RecordPlan* record = nullptr;
-  std::size_t type = 0;
-  Indexes frames;
-  bool silent = false;  ///< It is only being tried on lines, or is ignored: nothing is found or rejected.
-
-  // For cutting out fields; what each format keeps here is told in its cutter.
-  std::uint32_t* origins = nullptr;
-  std::uint32_t* limits = nullptr;
-  bool regular = true;  ///< No row lacks a field.
-  Span* matrix = nullptr;
-  std::vector<std::pair<std::size_t, const std::uint32_t*>> positions;
-
-  Indexes bounds;  ///< The last `row_bounds` that was asked for, and of which segments.
-  const void* bounds_of = nullptr;
-  Column keys, values;  ///< Of pairs, once an expression has asked.
-
-  Column* columns = nullptr;  ///< One for each field; no states until it is worked out.
-  Fate* fates = nullptr;
-  bool all_kept = true;                ///< False if a fate may be another.
-  std::vector<std::uint32_t> broken;   ///< Rows whose fields cannot be told apart.
-  std::vector<std::uint32_t> garbled;  ///< Rows whose text does not decode.
-  std::vector<Finding> findings;
-
-  /// As they were before linking, which may be done more than once.
-  struct Unlinked {
-    const Fate* fates = nullptr;  ///< None if all were kept.
-    std::size_t findings = 0;
-  } unlinked;
-
-  std::size_t size() const { return frames.size(); }
-
-  /// Is there still a verdict to give on this row? Its first fault is its only one.
-  bool is_open(std::size_t row) const { return fates[row] == Fate::kept && !silent; }
-
-  void reject(std::size_t row, Finding finding) {
-    if (!is_open(row)) return;
-    fates[row] = Fate::rejected;
-    all_kept = false;
-    finding.frame = frames[row];
-    findings.push_back(std::move(finding));
-  }
-
-  void warn(std::size_t row, Finding finding) {
-    if (silent) return;
-    finding.frame = frames[row];
-    finding.level = Level::warn;
-    finding.rejects = false;
-    findings.push_back(std::move(finding));
-  }
-};
 
 /// Frames of one kind that follow each other, up to the next run.
 struct Run {
@@ -124,6 +59,19 @@ struct Context {
   bool after_row = false;                     ///< Was the last such line a row of the one-column table?
   std::vector<Parent> parents;                ///< Of each scope.
   std::vector<std::vector<Cell>> remembered;  ///< Of each record type, as `RecordPlan::remembered`.
+
+  const Cell& cell_of(const Plan& plan, const Input& earlier) const {
+    const std::vector<std::size_t>& fields = plan.records[earlier.record].remembered;
+    return remembered[earlier.record]
+                     [static_cast<std::size_t>(std::ranges::find(fields, earlier.index) - fields.begin())];
+  }
+};
+
+/// A field of one record type, as the records below each of its rows see it.
+struct Recalled {
+  Input input;
+  Indexes frames;
+  Column values;
 };
 
 /// A total over part of a group.
@@ -165,11 +113,13 @@ struct Block {
   // Framing.
   std::optional<Decoder> decoder;
   PaddedText decoded;
-  std::string_view text;
+  std::string_view physical;  ///< The decoded chunk.
+  std::string_view text;      ///< What the frames lie in: the same, unless lines are joined.
   Frames lines;
+  JoinedLines joined;
   DelimitedFrames rows;
   SetFrames sets;
-  Frames* framed = &lines;  ///< The one of these three that the format uses.
+  Frames* framed = &lines;  ///< The one of these four that the format uses.
   bool ascii = false;       ///< Known only in a fixed-width file.
   CharacterStarts starts;
   bool wide_positions = false;  ///< A fixed-width position must be looked up in `starts`.
@@ -181,6 +131,8 @@ struct Block {
   KeyCache keys;
   std::uint32_t* key_ids = nullptr;  ///< Of each pair.
   std::vector<Table> tables;         ///< Of each record type.
+  std::vector<Recalled> recalled;    ///< What recognising and placing took earlier records to hold.
+  bool tabulated = false;
   LineCounts line_counts;
   std::span<const Run> runs;      ///< With one more at the end.
   std::vector<Finding> findings;  ///< Those of no table.
@@ -208,11 +160,27 @@ struct Block {
   std::span<const Frame> frames() const { return {framed->list.data(), framed->list.size()}; }
   const Frame& frame(std::uint32_t index) const { return framed->list[index]; }
   std::string_view text_of(Span span) const { return span.in(text.data()); }
+  /// A place in `text`, in `physical`.
+  std::uint32_t physical_place(std::uint32_t at) const { return setup.joins ? joined.source_of(at) : at; }
+  Span physical_span(const Frame& of) const {
+    return setup.joins ? Span{joined.source_of(of.begin), joined.piece_at(of.end).source.end} : of.span();
+  }
+  /// What is left for the next block.
+  std::string_view tail() const { return physical.substr(physical_place(framed->consumed)); }
   Format format() const { return plan->spec.format; }
   std::uint64_t line_of(std::uint32_t index) const { return context.lines + frame(index).line + 1; }
   std::string_view record_name(Kind kind) const {
     return kinds::is_record(kind) ? std::string_view{plan->records[kind].name} : std::string_view{};
   }
 };
+
+/// Calls `visit` with the table of each repeating group that a table's rows hold directly.
+template <class Visit>
+void for_each_group(Block& block, const Table& owner, Visit visit) {
+  if (!owner.record->slides) return;
+  for (const Field& field : owner.record->fields) {
+    if (field.group) visit(block.tables[*field.group]);
+  }
+}
 
 }  // namespace rowcall::detail

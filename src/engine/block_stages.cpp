@@ -7,7 +7,7 @@
 #include "engine/header.hpp"
 #include "engine/linking.hpp"
 #include "engine/publishing.hpp"
-#include "engine/show.hpp"
+#include "engine/recall.hpp"
 #include "engine/tabulate.hpp"
 
 namespace rowcall::detail {
@@ -24,7 +24,14 @@ std::size_t block_size(const Plan& plan, std::size_t asked) {
 
   std::size_t fields = 0;
   for (const RecordPlan& record : plan.records) fields += record.fields.size();
-  return std::clamp(fields * 4 * kibibyte, 256 * kibibyte, 1024 * kibibyte);
+  // However short a line is, it gives every row of a group with a stated count.
+  std::vector<std::size_t> rows(plan.records.size(), 1);
+  for (std::size_t type = 0; type < rows.size(); ++type) {
+    const std::optional<Repeat>& repeat = plan.records[type].repeat;
+    if (repeat) rows[type] = std::min(rows[repeat->owner] * std::max<std::size_t>(repeat->times, 1), largest);
+  }
+  return std::min(std::clamp(fields * 4 * kibibyte, 256 * kibibyte, 1024 * kibibyte),
+                  8 * kibibyte * kibibyte / std::ranges::max(rows) + 1);
 }
 
 /// Besides one record, a tail holds what cannot be judged yet: blank lines, or the lines that may be the header.
@@ -39,7 +46,7 @@ BlockStages::BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std:
       slots_(slots),
       guess_(guessed_context(setup.plan())),
       ledger_(setup),
-      header_settled_(!setup.plan().header_record) {}
+      settled_(!setup.plan().header_record && !setup.plan().unended_length) {}
 
 Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {
   if (!chunker_.has_more() || !chunker_.settle_encoding()) return {false, false};
@@ -62,19 +69,25 @@ void BlockStages::parse(Slot& slot) {
   Block& block = *slot.block;
   block.context = block.exact ? ledger_.context() : guess_;
   decode_text(block);
-  if (block.exact && !header_settled_) {
-    header_settled_ = settle_header(setup_, block, block.text.size() > longest_tail(setup_.spec()), header_problems_);
+  if (block.exact && !settled_) {
+    settled_ = setup_.plan().header_record
+                   ? settle_header(setup_, block, block.text.size() > longest_tail(setup_.spec()), header_problems_)
+                   : settle_framing(setup_, block);
   }
-  slot.parsed = !block.exact || header_settled_;
+  slot.parsed = !block.exact || settled_;
   if (!slot.parsed) return;
 
   const bool holds_header = setup_.heading && block.exact && block.context.lines == 0;
-  frame_text(block, holds_header ? setup_.heading->end : 0);
-  tabulate(block);
-  find_segments(block);
-  if (block.exact || !block.plan->links_in_order) link(block);
+  block.recalled.clear();
+  do {
+    frame_text(block, holds_header ? setup_.heading->end : 0);
+    tabulate(block);
+    find_segments(block);
+    if (block.exact || !block.plan->links_in_order) link(block);
+  } while (!confirm_recalled(block));
   if (block.plan->structure) walk_structure(block, {});
-  block.source_consumed = source_size(block, block.framed->consumed);
+  block.source_consumed = source_size(
+      block, block.physical.size() - (block.chunk.ending == Ending::file && !block.too_long ? 0 : block.tail().size()));
 }
 
 void BlockStages::redo(Slot& slot) {
@@ -104,7 +117,7 @@ Stages::Joined BlockStages::join(std::size_t slot) {
     block.context = ledger_.context();
     if (block.plan->links_in_order || ledger_.needs_relinking(block)) link(block);
   }
-  block.too_long |= block.text.size() - block.framed->consumed > longest_tail(block.plan->spec);
+  block.too_long |= block.tail().size() > longest_tail(block.plan->spec);
   ledger_.join(block);
   std::ranges::move(header_problems_, std::back_inserter(block.problems));
   header_problems_.clear();
@@ -114,7 +127,7 @@ Stages::Joined BlockStages::join(std::size_t slot) {
   tail_ = block.chunk.bytes.view().substr(block.source_consumed);
   const bool past_start =
       ledger_.context().any_record && (!setup_.heading || ledger_.context().lines > setup_.heading->line);
-  return tail_.empty() && past_start ? Joined::free : Joined::in_order;
+  return tail_.empty() && past_start && !block.plan->reads_in_order ? Joined::free : Joined::in_order;
 }
 
 void BlockStages::finish(std::size_t slot, std::size_t thread) {

@@ -20,7 +20,7 @@ class BlockStages final : public Stages {
   BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std::size_t block_bytes);
 
   const Block& block(std::size_t slot) const { return *slots_[slot].block; }
-  /// False if the block was too short to show the header, and so holds nothing.
+  /// False if the block was too short to show the header or the framing, and so holds nothing.
   bool has_batch(std::size_t slot) const { return slots_[slot].parsed; }
 
   Claimed claim(std::size_t slot, bool exact) override;
@@ -48,7 +48,7 @@ class BlockStages final : public Stages {
   // These belong to the ordered stage, and to a block that is exact.
   Ledger ledger_;
   std::string tail_;
-  bool header_settled_;
+  bool settled_;  // Is it known where the header is, and whether the file has lines?
   std::vector<Problem> header_problems_;
   std::atomic<bool> wary_ = false;
 };

@@ -36,8 +36,8 @@ void check_width(const Block& block, Table& table, std::size_t row, std::uint32_
   if (undivided && block.text_of(frame.span()).find_first_of(",|;\t") != std::string_view::npos) {
     message = fmt::format(R"(expected {} fields, found 1; is "delimiter" right?)", width);
   }
-  reject_broken(
-      table, row,
+  table.reject_broken(
+      row,
       {.code = Code::field_count, .message = std::move(message), .place = extra.value_or(Span{frame.end, frame.end})});
 }
 
@@ -53,15 +53,19 @@ void open_delimited(Block& block, Table& table) {
     differs |= frame.count ^ width;
     firsts[row] = frame.first;
   }
-  table.regular = differs == 0;
-  if (table.silent || table.record->pattern) return;
+  table.regular = differs == 0 && (!table.record->slides || table.type == block.plan->header_record);
+}
 
+void check_delimited(Block& block, Table& table) {
   const bool headed = table.type == block.plan->header_record;
-  const std::uint32_t named_width = headed ? block.setup.heading->named_width : width;
-  if (table.regular && named_width == width) return;
+  if (table.regular && (!headed || block.setup.heading->named_width == block.setup.heading->width)) return;
   const bool open_ended = ends_with_rest(*table.record);
   for (std::size_t row = 0; row < table.size(); ++row) {
-    const Frame& frame = frames[table.frames[row]];
+    if (!table.is_placed(row)) continue;
+    const Frame& frame = block.frame(table.frames[row]);
+    const std::uint32_t width =
+        table.extents != nullptr && !headed ? table.extents[row] : block.setup.width_of(table.type);
+    const std::uint32_t named_width = headed ? block.setup.heading->named_width : width;
     if (open_ended && frame.count >= width) continue;
     if (frame.count == width && (named_width == width || frame.end - block.rows.ends[frame.first + named_width - 1] ==
                                                              (width - named_width) * block.rows.delimiter_size)) {
@@ -71,7 +75,7 @@ void open_delimited(Block& block, Table& table) {
   }
 }
 
-Span* cut_place(Block& block, const Table& table, std::uint32_t place) {
+Span* cut_place(Block& block, const Table& table, std::uint32_t place, const std::uint32_t* shifts) {
   Span* const spans = block.arena.allocate<Span>(table.size());
   const DelimitedFrames& rows = block.rows;
   const Frame* const frames = block.frames().data();
@@ -85,7 +89,8 @@ Span* cut_place(Block& block, const Table& table, std::uint32_t place) {
   } else {
     for (std::size_t row = 0; row < table.size(); ++row) {
       const Frame& frame = frames[table.frames[row]];
-      spans[row] = place < frame.count ? rows.field(frame, place) : Span{frame.end, frame.end};
+      const std::uint32_t at = place + (shifts != nullptr ? shifts[row] : 0);
+      spans[row] = at < frame.count ? rows.field(frame, at) : Span{frame.end, frame.end};
     }
   }
   return spans;
@@ -96,8 +101,8 @@ Span* cut_delimited(Block& block, const Table& table, std::size_t field) {
   const std::optional<Heading>& heading = block.setup.heading;
   const bool headed = table.type == block.plan->header_record && heading && heading->matches;
   const auto place = headed ? heading->places[field] : static_cast<std::uint32_t>(plan.start);
-  Span* const spans = cut_place(block, table, place);
-  if (plan.width == rest_of_line && !table.regular && place + 1 == block.setup.width_of(table.type)) {
+  Span* const spans = cut_place(block, table, place, table.slide(field).shifts);
+  if (plan.width == rest_of_line && !table.regular && (!headed || place + 1 == heading->width)) {
     for (std::size_t row = 0; row < table.size(); ++row) spans[row].end = block.frame(table.frames[row]).end;
   }
   return spans;

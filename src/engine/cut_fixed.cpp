@@ -1,5 +1,5 @@
 // A fixed-width table keeps each line's begin in `origins` and its end in `limits`. Where positions are not bytes,
-// `positions` has the byte of each one that was asked for, in order.
+// or slide, `positions` has the byte of each one that was asked for, in order.
 #include <algorithm>
 #include <bit>
 
@@ -13,19 +13,42 @@
 namespace rowcall::detail {
 namespace {
 
-/// The byte in each row that is `position` units from its start; past its end if it is too short.
-scan::Places places_at(Block& block, Table& table, std::size_t position) {
+const std::uint32_t* shifted_origins(Block& block, const Table& table, const std::uint32_t* shifts) {
+  auto* const bytes = block.arena.allocate<std::uint32_t>(table.size());
+  const std::uint32_t* const origins = table.origins;
+  if (!block.wide_positions) {
+    std::transform(origins, origins + table.size(), shifts, bytes, std::plus{});
+    return bytes;
+  }
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    // A group's rows go on from the one before, so that their line is walked once.
+    const bool goes_on = row > 0 && origins[row] == origins[row - 1] && shifts[row] >= shifts[row - 1];
+    scan::characters_after(block.starts, goes_on ? bytes + row - 1 : origins + row, table.limits + row, 1,
+                           shifts[row] - (goes_on ? shifts[row - 1] : 0), bytes + row);
+  }
+  return bytes;
+}
+
+/// The byte in each row that is `position`, and its shift, from its start; past its end if it is too short.
+scan::Places places_at(Block& block, Table& table, std::size_t position, const std::uint32_t* shifts = nullptr) {
   if (position == rest_of_line) return {table.limits, 0};
-  if (!block.wide_positions || position == 0) return {table.origins, static_cast<std::uint32_t>(position)};
-  if (table.positions.empty()) table.positions.emplace_back(0, table.origins);
-  const auto above =
-      std::ranges::upper_bound(table.positions, position, {}, [](const auto& known) { return known.first; });
-  const auto [from, bytes] = *std::prev(above);
-  if (from == position) return {bytes, 0};
+  if (shifts == nullptr && (!block.wide_positions || position == 0))
+    return {table.origins, static_cast<std::uint32_t>(position)};
+  const auto key = [](const Table::Position& known) {
+    return std::pair{reinterpret_cast<std::uintptr_t>(known.shifts), known.position};
+  };
+  auto above = std::ranges::upper_bound(table.positions, key({shifts, position, nullptr}), {}, key);
+  if (above == table.positions.begin() || above[-1].shifts != shifts) {
+    above = table.positions.insert(
+                above, {shifts, 0, shifts == nullptr ? table.origins : shifted_origins(block, table, shifts)}) +
+            1;
+  }
+  const Table::Position from = above[-1];
+  const auto distance = static_cast<std::uint32_t>(position - from.position);
+  if (distance == 0 || !block.wide_positions) return {from.bytes, distance};
   auto* const found = block.arena.allocate<std::uint32_t>(table.size());
-  scan::characters_after(block.starts, bytes, table.limits, table.size(), static_cast<std::uint32_t>(position - from),
-                         found);
-  table.positions.emplace(above, position, found);
+  scan::characters_after(block.starts, from.bytes, table.limits, table.size(), distance, found);
+  table.positions.insert(above, {shifts, position, found});
   return {found, 0};
 }
 
@@ -33,7 +56,7 @@ std::size_t end_of(const Field& field) {
   return field.width == rest_of_line ? rest_of_line : field.start + field.width;
 }
 
-bool is_read(const Field& field) { return !field.formula && !field.name.empty(); }
+bool is_read(const Field& field) { return !field.formula && !field.group && !field.name.empty(); }
 
 std::size_t units_in(const Block& block, Span span) {
   if (!block.wide_positions) return span.size();
@@ -44,8 +67,8 @@ std::size_t units_in(const Block& block, Span span) {
 }
 
 /// What is left of each line after `position`, less trailing blanks.
-Span* text_after(Block& block, Table& table, std::size_t position) {
-  Span* const rest = cut_fixed(block, table, position, rest_of_line);
+Span* text_after(Block& block, Table& table, std::size_t position, const std::uint32_t* shifts = nullptr) {
+  Span* const rest = cut_fixed(block, table, position, rest_of_line, shifts);
   scan::trim_right(block.text.data(), rest, table.size(), '\0');
   return rest;
 }
@@ -71,62 +94,77 @@ void check_length(Block& block, Table& table, std::size_t length) {
     std::string hint = other_unit_hint(block, line, length);
     if (hint.empty() && extra[row].size() == 0)
       hint = R"(; if trailing blanks may be missing or extra, set "ragged": true)";
-    reject_broken(
-        table, row,
-        {.code = Code::length,
-         .message = fmt::format("expected {} {}, found {}{}", length, unit_name(block), units_in(block, line), hint),
-         .place = Span{std::min(due[row], line.end), line.end}});
+    table.reject_broken(row, {.code = Code::length,
+                              .message = fmt::format("expected {} {}, found {}{}", length, unit_name(block),
+                                                     units_in(block, line), hint),
+                              .place = Span{std::min(due[row], line.end), line.end}});
   }
 }
 
-void check_overrun(Block& block, Table& table, std::size_t extent) {
-  const Span* const extra = text_after(block, table, extent);
+void check_groups_fit(const Block& block, Table& table, std::size_t length) {
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    if (!table.is_placed(row) || table.extents[row] <= length) continue;
+    table.reject_broken(row, {.code = Code::length,
+                              .message = fmt::format("its fields take {} {}, but its length is {}", table.extents[row],
+                                                     unit_name(block), length)});
+  }
+}
+
+void check_overrun(Block& block, Table& table) {
+  const Span* const extra =
+      text_after(block, table, table.extents != nullptr ? 0 : table.record->extent, table.extents);
   for (std::size_t row = 0; row < table.size(); ++row) {
     if (extra[row].size() == 0) continue;
+    const std::size_t extent = table.extents != nullptr ? table.extents[row] : table.record->extent;
     const std::string hint = other_unit_hint(block, {table.origins[row], table.limits[row]}, extent);
-    reject_broken(table, row,
-                  {.code = Code::length,
-                   .message = fmt::format("the last field ends after {} {}, but {} follows{}", extent, unit_name(block),
-                                          in_quotes(block.text_of(extra[row])),
-                                          hint.empty() ? R"(; a last filler of "width": "rest" allows that)" : hint),
-                   .place = extra[row]});
+    table.reject_broken(
+        row, {.code = Code::length,
+              .message = fmt::format("the last field ends after {} {}, but {} follows{}", extent, unit_name(block),
+                                     in_quotes(block.text_of(extra[row])),
+                                     hint.empty() ? R"(; a last filler of "width": "rest" allows that)" : hint),
+              .place = extra[row]});
   }
 }
 
 /// A line may stop early, but not inside a number or a date, whose first digits would read as another value.
 void check_cut_values(Block& block, Table& table) {
-  for (const Field& field : table.record->fields) {
+  for (std::size_t index = 0; index < table.record->fields.size(); ++index) {
+    const Field& field = table.record->fields[index];
+    const Slide slide = table.slide(index);
     if (!is_read(field) || field.reading.type.kind == Type::text || field.width == rest_of_line) continue;
-    const scan::Places begins = places_at(block, table, field.start);
-    const scan::Places ends = places_at(block, table, end_of(field));
+    const scan::Places begins = places_at(block, table, field.start, slide.shifts);
+    const scan::Places ends = places_at(block, table, end_of(field), slide.shifts);
     for (std::size_t row = 0; row < table.size(); ++row) {
       const Span left{begins[row], table.limits[row]};
       if (ends[row] <= left.end || left.begin >= left.end || without_padding(block.text.data(), left).size() == 0)
         continue;
-      reject_broken(
-          table, row,
-          {.code = Code::length,
-           .message = fmt::format(
-               R"(the line ends after {} of this field's {} {}; if only blanks are missing, set "ragged": true)",
-               units_in(block, left), field.width, unit_name(block)),
-           .place = left,
-           .field = field.name});
+      if (!table.is_placed(row) || (slide.present != nullptr && slide.present[row] == 0)) continue;
+      table.reject_broken(
+          row, {.code = Code::length,
+                .message = fmt::format(
+                    R"(the line ends after {} of this field's {} {}; if only blanks are missing, set "ragged": true)",
+                    units_in(block, left), field.width, unit_name(block)),
+                .place = left,
+                .field = field.name});
     }
   }
 }
 
 void check_split_characters(Block& block, Table& table) {
   const auto inside_character = [&](std::uint32_t at) { return chars::continues_character(block.text.data()[at]); };
-  for (const Field& field : table.record->fields) {
+  for (std::size_t index = 0; index < table.record->fields.size(); ++index) {
+    const Field& field = table.record->fields[index];
     if (!is_read(field)) continue;
-    const Span* const spans = cut_fixed(block, table, field.start, field.width);
+    const Span* const spans = cut_field(block, table, index);
     for (std::size_t row = 0; row < table.size(); ++row) {
-      if (!inside_character(spans[row].begin) && !inside_character(spans[row].end)) continue;
-      reject_broken(table, row,
-                    {.code = Code::encoding,
-                     .message = R"(this field starts or ends inside a character; should "positions" be "chars"?)",
-                     .place = Span{table.origins[row], table.limits[row]},
-                     .field = field.name});
+      if (spans[row].size() == 0 || !table.is_placed(row) ||
+          (!inside_character(spans[row].begin) && !inside_character(spans[row].end)))
+        continue;
+      table.reject_broken(row,
+                          {.code = Code::encoding,
+                           .message = R"(this field starts or ends inside a character; should "positions" be "chars"?)",
+                           .place = Span{table.origins[row], table.limits[row]},
+                           .field = field.name});
     }
   }
 }
@@ -150,27 +188,41 @@ void open_fixed(Block& block, Table& table) {
     begins[row] = line.begin;
     ends[row] = line.end;
   }
-  const RecordPlan& record = *table.record;
-  if (table.silent || record.pattern) return;
+}
 
+void check_fixed(Block& block, Table& table) {
+  const RecordPlan& record = *table.record;
   // Left to right, so that each line is walked once.
-  for (const Field& field : record.fields) {
-    if (!block.wide_positions || !is_read(field)) continue;
-    places_at(block, table, field.start);
-    places_at(block, table, end_of(field));
+  for (std::size_t index = 0; block.wide_positions && index < record.fields.size(); ++index) {
+    if (!is_read(record.fields[index])) continue;
+    places_at(block, table, record.fields[index].start, table.slide(index).shifts);
+    places_at(block, table, end_of(record.fields[index]), table.slide(index).shifts);
   }
+  const Table* root = &table;
+  while (root->owner != nullptr) root = root->owner;
   if (record.length) {
     if (!all_end_at(block, table, *record.length)) check_length(block, table, *record.length);
-  } else if (record.extent == rest_of_line || !all_end_at(block, table, record.extent)) {
-    if (record.extent != rest_of_line) check_overrun(block, table, record.extent);
-    if (!record.ragged) check_cut_values(block, table);
+    if (record.slides) check_groups_fit(block, table, *record.length);
+  } else if (table.extents != nullptr || record.extent == rest_of_line || !all_end_at(block, table, record.extent)) {
+    if (root == &table && record.extent != rest_of_line) check_overrun(block, table);
+    if (!record.ragged && !root->record->length) check_cut_values(block, table);
   }
   if (!block.ascii && block.setup.unit != Unit::character) check_split_characters(block, table);
 }
 
-Span* cut_fixed(Block& block, Table& table, std::size_t start, std::size_t width) {
-  const scan::Places begins = places_at(block, table, start);
-  const scan::Places ends = places_at(block, table, width == rest_of_line ? rest_of_line : start + width);
+const std::uint32_t* fixed_sizes(Block& block, Table& table, bool trimmed) {
+  const Span* const lines = trimmed ? text_after(block, table, 0) : cut_fixed(block, table, 0, rest_of_line);
+  auto* const sizes = block.arena.allocate<std::uint32_t>(table.size());
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    sizes[row] = row > 0 && lines[row] == lines[row - 1] ? sizes[row - 1]
+                                                         : static_cast<std::uint32_t>(units_in(block, lines[row]));
+  }
+  return sizes;
+}
+
+Span* cut_fixed(Block& block, Table& table, std::size_t start, std::size_t width, const std::uint32_t* shifts) {
+  const scan::Places begins = places_at(block, table, start, shifts);
+  const scan::Places ends = places_at(block, table, width == rest_of_line ? rest_of_line : start + width, shifts);
   Span* const spans = block.arena.allocate<Span>(table.size());
   scan::slice(begins, ends, table.limits, table.size(), spans);
   return spans;

@@ -19,19 +19,19 @@ void settle_duplicates(Block& block, Table& table, std::size_t row) {
   const std::uint32_t set = table.frames[row];
   for (std::uint32_t line = set + 1; line <= set + block.frame(set).count; ++line) {
     const std::uint32_t field = field_of_key[block.key_ids[line]];
-    if (field == KeyIndex::no_field) continue;
+    if (field == KeyIndex::no_field || fields[field].group) continue;
     Span& cell = table.matrix[field * table.size() + row];
     if (cell.begin == 0 || fields[field].duplicates == Duplicates::last) {
       cell = SetFrames::value(block.frame(line));
     } else if (fields[field].duplicates == Duplicates::reject && !table.silent) {
       const Span key = without_padding(block.text.data(), SetFrames::key(block.frame(line)));
-      return reject_broken(table, row,
-                           {.code = Code::duplicate_key,
-                            .message = fmt::format(
-                                R"(the key {} comes twice in one set; set "duplicates" to keep the first or the last)",
+      return table.reject_broken(
+          row, {.code = Code::duplicate_key,
+                .message =
+                    fmt::format(R"(the key {} comes twice in one set; set "duplicates" to keep the first or the last)",
                                 in_quotes(block.text_of(key))),
-                            .place = key,
-                            .field = fields[field].name});
+                .place = key,
+                .field = fields[field].name});
     }
   }
 }
@@ -53,7 +53,8 @@ void open_sets(Block& block, Table& table) {
   };
   Target* const targets = block.arena.allocate<Target>(field_of_key.size());
   std::ranges::transform(field_of_key, targets, [&](std::uint32_t field) {
-    return field == KeyIndex::no_field ? Target{matrix + fields * rows, 0} : Target{matrix + field * rows, UINT32_MAX};
+    return field == KeyIndex::no_field || table.record->fields[field].group ? Target{matrix + fields * rows, 0}
+                                                                            : Target{matrix + field * rows, UINT32_MAX};
   });
 
   const Frame* const frames = block.frames().data();

@@ -1,6 +1,9 @@
 #include "engine/cutting.hpp"
 
 #include <algorithm>
+#include <type_traits>
+
+#include "engine/sliding.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -30,24 +33,56 @@ void open_pattern(Block& block, Table& table) {
   }
 }
 
-}  // namespace
-
-void open_table(Block& block, Table& table, std::size_t type, Indexes frames, bool silent) {
+void start_table(Block& block, Table& table, std::size_t type, Indexes frames, bool silent) {
   table.record = &block.plan->records[type];
   table.type = type;
   table.frames = frames;
   table.silent = silent;
+  table.owner = nullptr;
   table.regular = table.all_kept = true;
   table.positions.clear();
+  table.slides = nullptr;
+  table.extents = nullptr;
+  table.unplaced.clear();
   table.broken.clear();
   table.garbled.clear();
   table.findings.clear();
   table.unlinked = {};
   table.bounds_of = nullptr;
   table.keys = table.values = {};
-  if (frames.empty()) return;
-  table.columns = block.arena.filled(table.record->fields.size(), Column{});
+  table.columns = frames.empty() ? nullptr : block.arena.filled(table.record->fields.size(), Column{});
   table.fates = block.arena.filled(frames.size(), Fate::kept);
+}
+
+void check_shape(Block& block, Table& table) {
+  for (Unplaced& unplaced : table.unplaced) {
+    if (unplaced.why.code != Code::value) table.reject_broken(unplaced.row, unplaced.why);
+  }
+  if (block.format() == Format::fixed) check_fixed(block, table);
+  if (block.format() == Format::delimited && table.owner == nullptr) check_delimited(block, table);
+}
+
+bool slides_by(const RecordPlan& record, std::size_t field) {
+  return record.slides &&
+         std::any_of(record.fields.begin(), record.fields.begin() + static_cast<std::ptrdiff_t>(field) + 1,
+                     [](const Field& before) { return before.when || before.group; });
+}
+
+Span* cut_as_if_present(Block& block, Table& table, std::size_t field) {
+  const Field& plan = table.record->fields[field];
+  if (table.record->pattern || block.format() == Format::keyvalue) {
+    return block.arena.clone(table.matrix + (table.record->pattern ? plan.start : field) * table.size(), table.size());
+  }
+  if (block.format() == Format::fixed)
+    return cut_fixed(block, table, plan.start, plan.width, table.slide(field).shifts);
+  return cut_delimited(block, table, field);
+}
+
+}  // namespace
+
+void open_table(Block& block, Table& table, std::size_t type, Indexes frames, bool silent) {
+  start_table(block, table, type, frames, silent);
+  if (frames.empty()) return;
   if (table.record->other_keys) {
     // A set with bad bytes takes its pairs with it, unless it is ignored and so never rejected.
     if (!block.plan->records[table.record->parents[0]].table) apply_damage(block, table);
@@ -61,16 +96,56 @@ void open_table(Block& block, Table& table, std::size_t type, Indexes frames, bo
   if (block.format() == Format::delimited) open_delimited(block, table);
   if (table.record->pattern) return open_pattern(block, table);
   if (block.format() == Format::keyvalue) open_sets(block, table);
+  if (table.silent) return;
+  if (table.record->slides) place_fields(block, table);
+  check_shape(block, table);
+}
+
+void open_group(Block& block, Table& table, Table& owner, std::size_t field, std::span<const Instance> instances) {
+  const auto of_each = [&]<class Get>(Get get) {
+    auto* const cells = block.arena.allocate<std::invoke_result_t<Get, const Instance&>>(instances.size());
+    std::ranges::transform(instances, cells, get);
+    return cells;
+  };
+  const auto of_owner = [&](const std::uint32_t* cells) {
+    return of_each([cells](const Instance& instance) { return cells[instance.owner_row]; });
+  };
+  start_table(block, table, *owner.record->fields[field].group, {of_owner(owner.frames.data()), instances.size()},
+              owner.silent);
+  table.owner = &owner;
+  table.instances = instances.data();
+  table.regular = false;
+  if (instances.empty()) return;
+  for (std::uint32_t row = 0; !owner.garbled.empty() && row < instances.size(); ++row) {
+    if (std::ranges::binary_search(owner.garbled, instances[row].owner_row)) table.garbled.push_back(row);
+  }
+  if (block.format() == Format::keyvalue) {
+    table.matrix = of_each([&](const Instance& pair) { return SetFrames::value(block.frame(pair.base)); });
+    return;
+  }
+  if (block.format() == Format::fixed) {
+    table.origins = of_owner(owner.origins);
+    table.limits = of_owner(owner.limits);
+  }
+  place_fields(block, table);
+  if (!table.silent) check_shape(block, table);
+}
+
+const std::uint32_t* record_sizes(Block& block, Table& table, bool trimmed) {
+  if (block.format() == Format::fixed) return fixed_sizes(block, table, trimmed);
+  auto* const sizes = block.arena.allocate<std::uint32_t>(table.size());
+  std::ranges::transform(table.frames, sizes, [&](std::uint32_t frame) { return block.frame(frame).count; });
+  return sizes;
 }
 
 Span* cut_field(Block& block, Table& table, std::size_t field) {
-  const Field& plan = table.record->fields[field];
-  if (table.record->pattern || block.format() == Format::keyvalue) {
-    const Span* const column = table.matrix + (table.record->pattern ? plan.start : field) * table.size();
-    return block.arena.clone(column, table.size());
+  if (table.slides == nullptr && slides_by(*table.record, field)) place_fields(block, table);
+  Span* const spans = cut_as_if_present(block, table, field);
+  const std::uint8_t* const present = table.slide(field).present;
+  for (std::size_t row = 0; present != nullptr && row < table.size(); ++row) {
+    spans[row].end = present[row] != 0 ? spans[row].end : spans[row].begin;
   }
-  if (block.format() == Format::fixed) return cut_fixed(block, table, plan.start, plan.width);
-  return cut_delimited(block, table, field);
+  return spans;
 }
 
 bool match_line(const Block& block, const expr::Pattern& pattern, const Frame& frame, std::span<Span> found) {

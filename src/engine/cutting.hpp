@@ -13,28 +13,32 @@ namespace rowcall::detail {
 /// Starts `table` afresh on these frames, and rejects the rows that are damaged or of the wrong shape.
 void open_table(Block& block, Table& table, std::size_t type, Indexes frames, bool silent);
 
+/// As `open_table`, for these rows of the repeating group that is field `field` of `owner`.
+void open_group(Block& block, Table& table, Table& owner, std::size_t field, std::span<const Instance> instances);
+
+/// How many fields, or positions, the record of each row has; `trimmed`, without its trailing padding.
+const std::uint32_t* record_sizes(Block& block, Table& table, bool trimmed);
+
 /// A field's text in each row, padding and quotes included. It is empty where a row lacks it.
 Span* cut_field(Block& block, Table& table, std::size_t field);
 
 /// As `cut_field`, by a delimited field's place in its row.
-Span* cut_place(Block& block, const Table& table, std::uint32_t place);
+Span* cut_place(Block& block, const Table& table, std::uint32_t place, const std::uint32_t* shifts = nullptr);
 
 /// Does the line have the record's pattern? If so, `found` has its captures.
 bool match_line(const Block& block, const expr::Pattern& pattern, const Frame& frame, std::span<Span> found);
 
 /// As `cut_field`, by a fixed-width position from 0.
-Span* cut_fixed(Block& block, Table& table, std::size_t start, std::size_t width);
+Span* cut_fixed(Block& block, Table& table, std::size_t start, std::size_t width,
+                const std::uint32_t* shifts = nullptr);
 
-// Each format's part of `open_table` and `cut_field`.
+// Each format's part of the above.
+void check_fixed(Block& block, Table& table);
+const std::uint32_t* fixed_sizes(Block& block, Table& table, bool trimmed);
+void check_delimited(Block& block, Table& table);
 void open_fixed(Block& block, Table& table);
 void open_delimited(Block& block, Table& table);
 Span* cut_delimited(Block& block, const Table& table, std::size_t field);
 void open_sets(Block& block, Table& table);
-
-/// Rejects a row whose fields cannot be told apart.
-inline void reject_broken(Table& table, std::size_t row, Finding finding) {
-  table.broken.push_back(static_cast<std::uint32_t>(row));
-  table.reject(row, std::move(finding));
-}
 
 }  // namespace rowcall::detail

@@ -147,9 +147,18 @@ class FieldDecoder {
     }
     for (const std::uint32_t row : table_.broken) lose(row);
 
-    if (field_.fallback.index() != 0) return with_default(column, field_.fallback, block_.arena);
+    const std::uint8_t* const present = table_.slide(index_).present;
+    const auto absent = [present](std::size_t row) { return present != nullptr && present[row] == 0; };
+    if (field_.fallback.index() != 0) {
+      column = with_default(column, field_.fallback, block_.arena);
+      return present == nullptr ? column : null_where(column, block_.arena, [&](std::size_t row) {
+        return absent(row) && !failed(column.states[row]);
+      });
+    }
     if (field_.required) {
-      for_each_in_state(texts_.states, texts_.count, State::null, [&](std::size_t row) { reject_missing(row); });
+      for_each_in_state(texts_.states, texts_.count, State::null, [&](std::size_t row) {
+        if (!absent(row)) reject_missing(row);
+      });
     }
     return column;
   }

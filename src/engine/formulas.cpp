@@ -7,7 +7,7 @@
 
 #include "engine/cutting.hpp"
 #include "engine/decoding.hpp"
-#include "engine/groups.hpp"
+#include "engine/recall.hpp"
 #include "engine/show.hpp"
 #include "scan/pack.hpp"
 #include "scan/spans.hpp"
@@ -27,72 +27,20 @@ Column all_valid(Block& block, Type type, const void* data, std::size_t size) {
   return {{type}, size, block.arena.filled(size, State::valid), data, block.text.data()};
 }
 
-/// The column with null in place of each cell for which `hide(row)` holds.
-template <class Hide>
-Column hidden_where(const Column& column, Arena& arena, Hide hide) {
-  Column result = column;
-  State* const states = arena.clone(column.states, column.size);
-  Span* const spans = column.type.kind == Type::text ? arena.clone(column.values<Span>().data(), column.size) : nullptr;
-  for (std::size_t row = 0; row < column.size; ++row) {
-    if (!hide(row)) continue;
-    states[row] = State::null;
-    if (spans != nullptr) spans[row] = {};
-  }
-  result.states = states;
-  result.zero_if_null = false;
-  if (spans != nullptr) result.data = spans;
-  return result;
-}
-
-bool is_forgotten(const Table& table, const Column& column, std::size_t row) {
-  return column.states == nullptr || table.fates[row] == Fate::rejected || failed(column.states[row]);
-}
-
-const Cell& carried_cell(const Plan& plan, const Context& context, const Input& input) {
-  const std::vector<std::size_t>& fields = plan.records[input.record].remembered;
-  return context
-      .remembered[input.record][static_cast<std::size_t>(std::ranges::find(fields, input.index) - fields.begin())];
-}
-
-expr::Operand earlier_field(Block& block, const Table& table, const Input& input) {
-  const Table& source = block.tables[input.record];
-  if (source.size() == 0 || source.frames.front() > table.frames.back()) {
-    return {evaluate_alone(block.setup, block.context, input, block.arena), true};
-  }
-  Column values = source.columns[input.index];
-  if (values.states == nullptr) {  // In a circle of records, this one has not had its first turn.
-    const Cell null;
-    values = broadcast(column_of(source.record->fields[input.index].reading.type, {&null, 1}, block.arena),
-                       source.size(), block.arena);
-  }
-  if (!source.all_kept || scan::any_failed(values.states, values.size)) {
-    values = hidden_where(values, block.arena, [&](std::size_t row) { return is_forgotten(source, values, row); });
-  }
-  const bool carries = table.frames.front() < source.frames.front();
-  if (carries) values = prepend(carried_cell(*block.plan, block.context, input), values, block.arena);
-
-  auto* const latest = block.arena.allocate<std::uint32_t>(table.size());
-  // Written in whole groups, which the next source row overwrites; the last may reach into the slack.
-  const std::uint32_t* const sources = source.frames.data();
-  const std::size_t size = table.size();
-  const std::uint32_t first = carries ? 0 : 1;
-  std::size_t row = 0;
-  for (std::uint32_t passed = first; passed < source.size(); ++passed) {
-    const std::size_t end = first_from(table.frames, row, sources[passed]);
-    for (; row < end; row += 16) std::fill_n(latest + row, 16, passed - first);
-    row = end;
-  }
-  std::fill(latest + row, latest + size, static_cast<std::uint32_t>(source.size()) - first);
-  return {take(values, {latest, table.size()}, block.arena), false};
+Column owners_field(Block& block, const Table& table, const Input& input) {
+  Table& owner = *table.owner;
+  return owners_column(
+      block, table,
+      owner.type == input.record ? any_column(block, owner, input.index) : owners_field(block, owner, input));
 }
 
 expr::Operand operand_of(Block& block, Table& table, const Input& input) {
   const std::size_t size = table.size();
   const char* const text = block.text.data();
   switch (input.kind) {
-    case Input::Kind::field:
-      return {table.record->fields[input.index].formula ? table.columns[input.index]
-                                                        : field_column(block, table, input.index)};
+    case Input::Kind::field: return {any_column(block, table, input.index)};
+    case Input::Kind::owner: return {owners_field(block, table, input)};
+    case Input::Kind::repeat_index: return {repeat_indexes(block, table)};
     case Input::Kind::earlier: return earlier_field(block, table, input);
     case Input::Kind::line:
       return {all_valid(block, Type::text,
@@ -124,16 +72,27 @@ std::vector<expr::Operand> operands_of(Block& block, Table& table, const Formula
   return operands;
 }
 
-std::string failure_message(const Formula& formula, State failure) {
-  return fmt::format("{} cannot be worked out: {}", formula.text, explain(failure));
-}
-
 template <class Visit>
 void for_each_failure(const Table& table, const Column& column, Visit visit) {
   if (!scan::any_failed(column.states, column.size)) return;
   for (std::size_t row = 0; row < column.size; ++row) {
     if (failed(column.states[row]) && table.is_open(row)) visit(row);
   }
+}
+
+void derive_field(Block& block, Table& table, std::size_t index) {
+  const Field& field = table.record->fields[index];
+  Column column = evaluate(block, table, *field.formula);
+  if (field.on_error == OnError::null) {
+    for_each_failure(table, column, [&](std::size_t row) {
+      table.warn(
+          row,
+          {.code = Code::value, .message = failure_message(*field.formula, column.states[row]), .field = field.name});
+    });
+    column = null_where(column, block.arena, [&](std::size_t row) { return failed(column.states[row]); });
+  }
+  column.zero_if_null = false;
+  table.columns[index] = field.fallback.index() == 0 ? column : with_default(column, field.fallback, block.arena);
 }
 
 void apply_where(Block& block, Table& table, const Formula& where) {
@@ -215,24 +174,31 @@ Column line_numbers(Block& block, const Table& table) {
 Column evaluate_alone(const Setup& setup, const Context& context, const Input& input, Arena& arena) {
   if (input.kind != Input::Kind::earlier) return setup.constant(input, arena);
   const ValueType type = setup.plan().records[input.record].fields[input.index].reading.type;
-  return column_of(type, {&carried_cell(setup.plan(), context, input), 1}, arena);
+  return column_of(type, {&context.cell_of(setup.plan(), input), 1}, arena);
+}
+
+Column repeat_indexes(Block& block, const Table& group) {
+  auto* const indexes = block.arena.allocate<std::int64_t>(group.size());
+  for (std::size_t row = 0; row < group.size(); ++row) indexes[row] = group.instances[row].index;
+  return all_valid(block, Type::integer, indexes, group.size());
+}
+
+Column owners_column(Block& block, const Table& group, const Column& column) {
+  auto* const rows = block.arena.allocate<std::uint32_t>(group.size());
+  for (std::size_t row = 0; row < group.size(); ++row) rows[row] = group.instances[row].owner_row;
+  return take(column, {rows, group.size()}, block.arena);
+}
+
+const Column& any_column(Block& block, Table& table, std::size_t field) {
+  if (!table.record->fields[field].formula) return field_column(block, table, field);
+  if (table.columns[field].states == nullptr) derive_field(block, table, field);
+  return table.columns[field];
 }
 
 void derive_fields(Block& block, Table& table, Phase phase) {
   for (const std::size_t index : table.record->derived) {
-    const Field& field = table.record->fields[index];
-    if (field.phase != phase) continue;
-    Column column = evaluate(block, table, *field.formula);
-    if (field.on_error == OnError::null) {
-      for_each_failure(table, column, [&](std::size_t row) {
-        table.warn(
-            row,
-            {.code = Code::value, .message = failure_message(*field.formula, column.states[row]), .field = field.name});
-      });
-      column = hidden_where(column, block.arena, [&](std::size_t row) { return failed(column.states[row]); });
-    }
-    column.zero_if_null = false;
-    table.columns[index] = field.fallback.index() == 0 ? column : with_default(column, field.fallback, block.arena);
+    const bool known = phase == Phase::local && table.columns[index].states != nullptr;
+    if (table.record->fields[index].phase == phase && !known) derive_field(block, table, index);
   }
 }
 
@@ -247,8 +213,8 @@ void judge_rows(Block& block, Table& table) {
   for (const RowCheck& check : record.checks) apply_check(block, table, check);
 }
 
-Cell remembered_cell(const Table& table, std::size_t field, std::size_t row) {
-  return is_forgotten(table, table.columns[field], row) ? Cell{} : cell_at(table.columns[field], row);
+std::string failure_message(const Formula& formula, State failure) {
+  return fmt::format("{} cannot be worked out: {}", formula.text, explain(failure));
 }
 
 std::string_view explain(State failure) {

@@ -10,7 +10,13 @@ namespace rowcall::detail {
 
 Column evaluate(Block& block, Table& table, const Formula& formula);
 
+/// The column of any field, which is decoded or derived if it has not been.
+const Column& any_column(Block& block, Table& table, std::size_t field);
+
 Column line_numbers(Block& block, const Table& table);
+Column repeat_indexes(Block& block, const Table& group);
+/// A column of a group's owner, for each row of the group.
+Column owners_column(Block& block, const Table& group, const Column& column);
 
 /// An input that does not depend on any row: a constant, or a field of the last record before `context`.
 Column evaluate_alone(const Setup& setup, const Context& context, const Input& input, Arena& arena);
@@ -21,8 +27,7 @@ void derive_fields(Block& block, Table& table, Phase phase);
 /// Applies `where`, the derived fields' faults and the row checks, in that order.
 void judge_rows(Block& block, Table& table);
 
-/// A field as later records see it: null if its record was rejected or it could not be read.
-Cell remembered_cell(const Table& table, std::size_t field, std::size_t row);
+std::string failure_message(const Formula& formula, State failure);
 
 /// Why a cell failed, for a message.
 std::string_view explain(State failure);

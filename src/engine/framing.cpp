@@ -12,36 +12,28 @@ namespace {
 
 constexpr char control_z = '\x1A';
 
-std::size_t character_size(char lead) {
-  return static_cast<std::size_t>(std::clamp(std::countl_one(static_cast<std::uint8_t>(lead)), 1, 4));
-}
-
 /// Gives a character of two source bytes a second start, inside it, so that positions count those bytes.
 void mark_second_bytes(Block& block) {
   for (std::size_t at = 0; at + 1 < block.text.size(); ++at) {
     if (static_cast<std::uint8_t>(block.text[at]) < 0xC0 || block.text[at] == '\xFF') continue;
-    if (!block.setup.stated_encoding.has_single_byte_for(block.text.substr(at, character_size(block.text[at])))) {
+    if (!block.setup.stated_encoding.has_single_byte_for(
+            block.text.substr(at, chars::character_size(block.text[at])))) {
       block.starts[(at + 1) / window_bytes] |= std::uint64_t{1} << ((at + 1) % window_bytes);
     }
   }
 }
 
-/// The set that is still open where `frame` starts, or else that frame. A line is too long before it is known to be
-/// blank, a comment or a record by itself, so a small block could only blame that set.
-std::uint32_t open_set_at(const Block& block, std::uint32_t frame) {
-  const Buffer<Role>& roles = block.sets.roles;
-  std::size_t blanks = 0;
-  std::uint32_t at = frame;
-  for (; at > 0 && (roles[at - 1] == Role::blank || roles[at - 1] == Role::comment); --at)
-    blanks += roles[at - 1] == Role::blank ? 1 : 0;
-  if (at == 0 || roles[at - 1] == Role::alone || blanks >= block.plan->spec.blank_lines) return frame;
-  while (roles[--at] != Role::set) {
-  }
-  return at;
+void find_positions(Block& block) {
+  block.ascii = scan::is_ascii(block.text);
+  block.wide_positions = !block.ascii && block.setup.unit != Unit::utf8_byte;
+  if (block.wide_positions) scan::character_starts(block.text, block.starts);
+  if (block.wide_positions && block.setup.unit == Unit::double_byte) mark_second_bytes(block);
 }
 
-void enforce_limit(Block& block) {
+/// Leaves out the first frame that passes the limit, and those after it. The text's unframed rest counts as one more.
+void stop_at_long_frame(Block& block, std::size_t open_bytes) {
   const std::size_t limit = block.plan->spec.max_record_bytes;
+  block.too_long |= open_bytes > limit;
   if (block.text.size() <= limit) return;
   const auto frames = block.frames();
   auto first = static_cast<std::uint32_t>(
@@ -50,52 +42,41 @@ void enforce_limit(Block& block) {
   for (const DelimitedFrames::Fault& fault : block.rows.faults) {
     if (fault.reach - frames[fault.frame].begin > limit) first = std::min(first, fault.frame);
   }
-  if (first < frames.size()) {
-    hold_back(block, block.format() == Format::keyvalue ? open_set_at(block, first) : first);
-  } else {
-    // What is left is the start of one record; but after a set, the lines that may end it do not count.
-    const std::string_view rest = block.text.substr(block.framed->consumed);
-    const bool sets = block.format() == Format::keyvalue;
-    const std::size_t last_line = sets ? block.sets.plain_lines.consumed - block.framed->consumed : 0;
-    const std::size_t size = rest.substr(last_line).find_last_not_of("\r\x1A") + 1;
-    if (std::max<std::size_t>(size, block.sets.open_set_bytes) <= limit) return;
-  }
+  if (first == frames.size()) return;
+  hold_back(block, first);
   block.too_long = true;
 }
 
-Finding undecodable(const Block& block, std::uint32_t frame) {
-  const Span span = block.frame(frame).span();
-  std::uint32_t at = span.begin;
-  for (std::size_t size = 0; at < span.end; at += static_cast<std::uint32_t>(size)) {
-    size = character_size(block.text[at]);
-    if (!is_utf8(block.text_of({at, span.end}).substr(0, size))) break;
+/// The least that the record which starts in the tail will measure.
+std::size_t unframed_size(const Block& block) {
+  return block.text.substr(block.framed->consumed).find_last_not_of("\r\x1A") + 1;
+}
+
+/// For formats whose records are made of whole lines.
+void frame_from_lines(Block& block) {
+  const Setup& setup = block.setup;
+  scan::lines(block.text, block.chunk.ending, block.lines);
+  stop_at_long_frame(block, unframed_size(block));
+  if (setup.joins) {
+    join_lines(block.text, block.lines, block.too_long ? Ending::unknown : block.chunk.ending, *setup.joins,
+               block.joined);
+    block.text = block.joined.text.view();
+    block.framed = &block.joined;
+    stop_at_long_frame(block, block.joined.open_bytes);
   }
-  return {frame, Code::encoding,
-          fmt::format(R"(the text is not valid {}; set "encoding" to the file's own)", block.setup.encoding->name()),
-          Span{at, at + 1}};
-}
-
-Finding bad_quote(const DelimitedFrames::Fault& fault) {
-  const char* const message =
-      fault.kind == QuoteFault::text_after
-          ? R"(text follows the quote that closes this value; if quotes are plain text here, set "quote": null)"
-      : fault.kind == QuoteFault::unclosed
-          ? R"(this quote is not closed at the end of a value; if quotes are plain text here, set "quote": null)"
-          : R"(this quote closes only on a later line that looks like a row of its own; set "multiline" to true if values hold line breaks)";
-  return {fault.frame, Code::quote, message, Span{fault.quote, fault.quote + 1}};
-}
-
-void find_bad_lines_in_sets(Block& block) {
-  const Buffer<Role>& roles = block.sets.roles;
-  for (const Role* role = roles.begin(); (role = std::find(role, roles.end(), Role::no_separator)) != roles.end();) {
-    const Frame& line = block.frame(static_cast<std::uint32_t>(role - roles.begin()));
-    while (*role != Role::set) --role;
-    const auto set = static_cast<std::uint32_t>(role - roles.begin());
-    block.damage.push_back({set, Code::syntax,
-                            fmt::format("expected a key, {} and a value, found {}",
-                                        in_quotes(block.plan->spec.separator), in_quotes(block.text_of(line.span()))),
-                            line.span()});
-    role += block.frame(set).count + 1;
+  if (block.format() == Format::keyvalue) {
+    scan::sets(block.text, *block.framed, block.too_long ? Ending::unknown : block.chunk.ending, setup.set_syntax,
+               block.sets);
+    block.framed = &block.sets;
+    stop_at_long_frame(block, block.sets.open_bytes);
+  } else if (block.format() == Format::delimited) {
+    scan::delimited(block.text.substr(0, block.joined.consumed), Ending::line, setup.dialect, block.rows, 0);
+    for (std::size_t row = 0; row < block.rows.list.size(); ++row)
+      block.rows.list[row].line = block.joined.list[row].line;
+    block.rows.lines = block.joined.lines;
+    block.framed = &block.rows;
+  } else {
+    find_positions(block);
   }
 }
 
@@ -111,57 +92,64 @@ void decode_text(Block& block) {
     block.text = block.decoded.view();
   }
   if (last && block.text.ends_with(control_z)) block.text.remove_suffix(1);
+  block.physical = block.text;
+}
+
+bool settle_framing(Setup& setup, Block& block) {
+  constexpr std::size_t sample_bytes = std::size_t{64} << 10U;
+  const auto length = static_cast<std::uint32_t>(*setup.plan().unended_length);
+  const std::string_view text = block.physical;
+  const bool last = block.chunk.ending == Ending::file;
+  const std::uint32_t end = setup.spec().framing ? 0 : find_line_end(text, 0);
+  if (!setup.spec().framing && source_size(block, end) < sample_bytes) {
+    const std::string_view rest = text.substr(end == text.size() ? end : after_line_end(text, end, Ending::file));
+    if (!last && block.chunk.ending != Ending::line && (rest.empty() || rest == "\x1A" || rest == "\r")) return false;
+    if (!last || !rest.empty()) return true;
+  }
+  setup.unended = length;
+  return true;
 }
 
 void frame_text(Block& block, std::uint32_t single_lines_until) {
   const Setup& setup = block.setup;
   block.plan = &setup.plan();
+  block.text = block.physical;
+  block.framed = &block.lines;
   block.too_long = false;
-  const Ending ending = block.chunk.ending;
-  if (block.format() == Format::delimited) {
-    scan::delimited(block.text, ending, setup.dialect, block.rows, single_lines_until);
+  block.rows.faults.clear();
+  block.sets.faults.clear();
+  if (setup.unended) {
+    find_positions(block);
+    scan::by_length(block.text, block.chunk.ending, *setup.unended, block.wide_positions ? &block.starts : nullptr,
+                    block.lines);
+    stop_at_long_frame(block, 0);
+  } else if (block.format() == Format::delimited && !setup.joins) {
+    scan::delimited(block.text, block.chunk.ending, setup.dialect, block.rows, single_lines_until);
     block.framed = &block.rows;
-  } else if (block.format() == Format::keyvalue) {
-    scan::sets(block.text, ending, setup.set_syntax, block.sets);
-    block.framed = &block.sets;
+    stop_at_long_frame(block, unframed_size(block));
   } else {
-    scan::lines(block.text, ending, block.lines);
-    block.ascii = scan::is_ascii(block.text);
-    block.wide_positions = !block.ascii && setup.unit != Unit::utf8_byte;
-    if (block.wide_positions) scan::character_starts(block.text, block.starts);
-    if (block.wide_positions && setup.unit == Unit::double_byte) mark_second_bytes(block);
+    frame_from_lines(block);
   }
-  enforce_limit(block);
 }
 
 void hold_back(Block& block, std::uint32_t frame) {
   block.framed->consumed = block.frame(frame).begin;
   block.framed->lines = block.frame(frame).line;
   block.framed->list.truncate(frame);
-  if (block.format() == Format::keyvalue) block.sets.roles.truncate(frame);
+  if (block.framed == &block.sets) block.sets.roles.truncate(frame);
+  std::erase_if(block.sets.faults, [frame](const SetFrames::Fault& fault) { return fault.set >= frame; });
   std::erase_if(block.rows.faults, [frame](const DelimitedFrames::Fault& fault) { return fault.frame >= frame; });
 }
 
-void find_damage(Block& block) {
-  block.damage.clear();
-  if (!block.ascii && !is_utf8(block.text.substr(0, block.framed->consumed))) {
-    for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
-      if (!is_utf8(block.text_of(block.frame(frame).span()))) block.damage.push_back(undecodable(block, frame));
-    }
-  }
-  for (const DelimitedFrames::Fault& fault : block.rows.faults) block.damage.push_back(bad_quote(fault));
-  if (block.format() == Format::keyvalue) find_bad_lines_in_sets(block);
-  std::ranges::stable_sort(block.damage, {}, &Finding::frame);
-}
-
 std::size_t source_size(Block& block, std::size_t size) {
-  if (size == block.text.size() && block.chunk.ending != Ending::unknown) return block.chunk.bytes.size();
+  if (size == block.physical.size() && block.chunk.ending != Ending::unknown) return block.chunk.bytes.size();
   if (!block.decoder) return size;
-  return block.decoder->source_size(block.chunk.bytes.view(), block.text.substr(0, size));
+  return block.decoder->source_size(block.chunk.bytes.view(), block.physical.substr(0, size));
 }
 
 std::string limit_message(const LayoutSpec& spec) {
-  const bool quotes = spec.format == Format::delimited && spec.quote && spec.multiline != false;
+  const bool quotes = spec.format == Format::delimited && spec.quote && spec.multiline != false && !spec.continuation &&
+                      !spec.terminator;
   return fmt::format(R"(this {} is longer than "max_record_bytes" ({}){})",
                      spec.format == Format::keyvalue ? "set" : "record", spec.max_record_bytes,
                      quotes ? R"(; if a quote is left open, "multiline": false rejects only its line)" : "");

@@ -11,16 +11,16 @@ namespace rowcall::detail {
 /// Sets the block's `text`, and forgets what was worked out from the last one.
 void decode_text(Block& block);
 
+/// For a layout with an `unended_length`, from the file's start: has it lines? False if only more text can tell.
+bool settle_framing(Setup& setup, Block& block);
+
 /// Frames the text, up to any record that is too long. Rows that start before `single_lines_until` hold no line break.
 void frame_text(Block& block, std::uint32_t single_lines_until);
 
 /// Leaves this frame and those after it for the next block.
 void hold_back(Block& block, std::uint32_t frame);
 
-/// Lists the frames that do not decode, or break their format's syntax.
-void find_damage(Block& block);
-
-/// How many of the chunk's bytes gave the first `size` bytes of the text.
+/// How many of the chunk's bytes gave the first `size` bytes of the physical text.
 std::size_t source_size(Block& block, std::size_t size);
 
 /// For a record that passes `max_record_bytes`.

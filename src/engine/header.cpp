@@ -108,7 +108,8 @@ class HeaderSearch {
     Block trial(setup_);
     trial.chunk.bytes.assign(block_.text.substr(0, at_));
     trial.chunk.ending = block_.chunk.ending == Ending::file && at_ == block_.text.size() ? Ending::file : Ending::line;
-    trial.text = trial.chunk.bytes.view();
+    trial.physical = trial.chunk.bytes.view();
+    trial.context = block_.context;
     frame_text(trial, at_);
     recognise(trial, sift_lines(trial));
     std::optional<Candidate> best;

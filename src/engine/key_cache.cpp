@@ -9,8 +9,9 @@ namespace rowcall::detail {
 KeyIndex::KeyIndex(const Plan& plan) : fields(plan.records.size()) {
   for (std::size_t type = 0; type < plan.records.size(); ++type) {
     const RecordPlan& record = plan.records[type];
-    for (std::uint32_t index = 0; index < record.fields.size() && !record.pattern; ++index) {
-      const Field& field = record.fields[index];
+    for (std::uint32_t index = 0; index < record.fields.size() && !record.pattern && !record.repeat; ++index) {
+      const Field& listed = record.fields[index];
+      const Field& field = listed.group ? plan.records[*listed.group].fields[0] : listed;
       if (field.formula || field.label.empty()) continue;
       const std::uint32_t id = ids.emplace(to_lower(field.label), ids.size() + 1).first->second;
       fields[type].resize(ids.size() + 1, no_field);

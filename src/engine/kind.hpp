@@ -14,7 +14,8 @@ inline constexpr Kind header = 0xFFF3;
 inline constexpr Kind title = 0xFFF4;
 inline constexpr Kind in_set = 0xFFF5;     ///< A line that its set accounts for.
 inline constexpr Kind unclaimed = 0xFFF6;  ///< A pair that nothing takes.
-inline constexpr Kind undecided = 0xFFF7;
+inline constexpr Kind between_sets = 0xFFF7;
+inline constexpr Kind undecided = 0xFFF8;
 constexpr bool is_record(Kind kind) { return kind < unknown; }
 }  // namespace kinds
 

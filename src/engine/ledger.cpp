@@ -6,6 +6,7 @@
 
 #include "engine/formulas.hpp"
 #include "engine/groups.hpp"
+#include "engine/recall.hpp"
 #include "engine/show.hpp"
 #include "engine/subtotals.hpp"
 #include "engine/totals.hpp"
@@ -118,7 +119,7 @@ void Ledger::remember(const Block& block) {
     for (std::size_t slot = 0; slot < table.record->remembered.size(); ++slot) {
       context_.remembered[table.type][slot] = remembered_cell(table, table.record->remembered[slot], table.size() - 1);
     }
-    if (!table.record->other_keys) last = std::max(last.value_or(0), table.frames.back());
+    if (!table.record->other_keys && !table.record->repeat) last = std::max(last.value_or(0), table.frames.back());
   }
   if (last) last_record_ = block.kinds[*last];
   any_content_ = any_content_ || last || block.line_counts.header > 0;
@@ -159,7 +160,7 @@ void Ledger::close_file(Block& block) {
         fmt::format("expected {}, found the end of the file; it may be cut off", expected_at(plan, place_)));
   }
 
-  const bool unended = !block.frames().empty() && !is_line_end(block.text.back());
+  const bool unended = !block.frames().empty() && !setup_.unended && !is_line_end(block.physical.back());
   const Kind last = unended ? block.kinds[block.frames().size() - 1] : kinds::blank;
   if (last != kinds::blank && !vouches_for_file(plan, last_record_)) {
     add_file_problem(block, Code::cut, "the last line has no line end, so the file may be cut off");

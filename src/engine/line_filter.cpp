@@ -60,7 +60,7 @@ void LineFilter::decide_by_tags(const Plan& plan, const Dialect& dialect, Kind r
   bool any_tag = false;
   for (std::size_t type = plan.records.size(); type-- > 0;) {
     const RecordPlan& record = plan.records[type];
-    if (record.catch_all || record.pattern) continue;
+    if (record.catch_all || record.pattern || record.repeat) continue;
     const auto tag =
         std::ranges::find_if(record.fields, [&](const Field& field) { return leads_line(plan, record, field); });
     const auto test = std::ranges::find(record.text_tests, 0, &TextTest::start);

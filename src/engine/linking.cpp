@@ -1,12 +1,12 @@
 #include "engine/linking.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include <fmt/format.h>
 
 #include "engine/formulas.hpp"
 #include "engine/groups.hpp"
+#include "engine/recall.hpp"
 #include "engine/totals.hpp"
 
 namespace rowcall::detail {
@@ -57,6 +57,16 @@ void follow_parents(Block& block, Table& table, std::size_t scope) {
   }
 }
 
+void skip_dropped_groups(Block& block, const Table& owner) {
+  for_each_group(block, owner, [&](Table& group) {
+    for (std::size_t row = 0; !owner.all_kept && row < group.size(); ++row) {
+      if (owner.fates[group.instances[row].owner_row] != Fate::kept) group.fates[row] = Fate::skipped;
+    }
+    group.all_kept = group.all_kept && owner.all_kept;
+    skip_dropped_groups(block, group);
+  });
+}
+
 void link_table(Block& block, Table& table) {
   if (table.size() == 0) return;
   table.findings.resize(table.unlinked.findings);
@@ -68,6 +78,8 @@ void link_table(Block& block, Table& table) {
   if (table.record->parent_scope) follow_parents(block, table, *table.record->parent_scope);
   derive_fields(block, table, Phase::linked);
   judge_rows(block, table);
+  for_each_group(block, table, [&](Table& group) { link_table(block, group); });
+  if (table.owner == nullptr) skip_dropped_groups(block, table);
 }
 
 /// All that one record can learn from another.
@@ -76,13 +88,7 @@ std::vector<Cell> seen_by_others(const Block& block) {
   for (const Table& table : block.tables) {
     for (std::size_t row = 0; row < table.size(); ++row) {
       cells.emplace_back(Value{static_cast<std::int64_t>(table.fates[row])});
-      for (const std::size_t field : table.record->remembered) {
-        Cell cell = remembered_cell(table, field, row);
-        // As bits, so that a float that is not a number equals itself.
-        if (const auto* const number = std::get_if<double>(&cell.value))
-          cell.value = std::bit_cast<std::int64_t>(*number);
-        cells.push_back(std::move(cell));
-      }
+      for (const std::size_t field : table.record->remembered) cells.push_back(remembered_cell(table, field, row));
     }
   }
   return cells;
@@ -97,7 +103,7 @@ void link(Block& block) {
     for (const std::size_t type : block.plan->link_order) link_table(block, block.tables[type]);
     if (!block.plan->circular) break;
     std::vector<Cell> after = seen_by_others(block);
-    if (after == before) break;
+    if (std::ranges::equal(after, before, same_cell)) break;
     before = std::move(after);
   }
   add_up_groups(block);

@@ -56,7 +56,10 @@ void gather_columns(Block& block, Table& table, Rows& rows) {
   for (std::size_t index = 0; index < record.fields.size(); ++index) {
     if (record.fields[index].output) *next++ = table.columns[index];
   }
-  if (record.has_children) *next++ = line_numbers(block, table);
+  if (record.has_children || record.repeat) *next++ = line_numbers(block, table);
+  if (record.repeat && table.owner->owner != nullptr)
+    *next++ = owners_column(block, table, repeat_indexes(block, *table.owner));
+  if (record.repeat) *next++ = repeat_indexes(block, table);
   if (record.parent_scope) *next++ = parent_lines(block, table, *record.parent_scope);
   if (rows.size != table.size()) {
     const Indexes kept = kept_rows(block, table);
@@ -92,12 +95,12 @@ void list_rejects(Block& block) {
   std::uint32_t text_offset = 0;
   for (const Finding* finding : block.found) {
     if (!finding->rejects) continue;
-    const Frame& frame = block.frame(finding->frame);
-    const std::string_view passed = block.text_of({std::exchange(text_offset, frame.begin), frame.begin});
+    const Span span = block.physical_span(block.frame(finding->frame));
+    const std::string_view passed = Span{std::exchange(text_offset, span.begin), span.begin}.in(block.physical.data());
     source_offset += block.decoder ? block.decoder->source_size(block.chunk.bytes.view().substr(source_offset), passed)
                                    : passed.size();
-    std::string_view raw = block.text_of(frame.span());
-    if (!block.damage.empty() && !is_utf8(raw)) {
+    std::string_view raw = span.in(block.physical.data());
+    if ((!block.damage.empty() || block.setup.joins) && !is_utf8(raw)) {
       const std::string_view source = block.chunk.bytes.view().substr(source_offset);
       raw = block.arena.copy(block.decoder ? with_source_bytes(*block.decoder, source, raw) : printable(raw));
     }
@@ -107,27 +110,50 @@ void list_rejects(Block& block) {
   }
 }
 
-void list_order(Block& block) {
-  std::uint32_t* const rows_seen = block.arena.filled(block.tables.size(), 0U);
-  const auto add = [&order = block.order](std::uint32_t table, std::uint32_t size) {
+class OrderLister {
+ public:
+  explicit OrderLister(Block& block)
+      : block_(block), wants_(block.setup.wants), rows_seen_(block.arena.filled(block.tables.size(), 0U)) {}
+
+  void run() {
+    for (const Run* run = block_.runs.data(); run != &block_.runs.back(); ++run) {
+      const std::uint32_t size = run[1].begin - run->begin;
+      if (run->kind == kinds::unknown && wants_.rejects) add(Stretch::rejects, size);
+      if (!kinds::is_record(run->kind) || !block_.tables[run->kind].record->table) continue;
+      const Table& table = block_.tables[run->kind];
+      if (!table.record->slides) add_rows(table, size);
+      for (std::uint32_t frame = run->begin; table.record->slides && frame < run[1].begin; ++frame)
+        add_with_groups(table, frame);
+    }
+  }
+
+ private:
+  void add(std::uint32_t table, std::uint32_t size) {
+    std::vector<Stretch>& order = block_.order;
     if (order.empty() || order.back().table != table) order.push_back({table, 0});
     order.back().size += size;
-  };
-  const Wants& wants = block.setup.wants;
-  for (const Run* run = block.runs.data(); run != &block.runs.back(); ++run) {
-    const std::uint32_t size = run[1].begin - run->begin;
-    if (run->kind == kinds::unknown && wants.rejects) add(Stretch::rejects, size);
-    if (!kinds::is_record(run->kind) || !block.tables[run->kind].record->table) continue;
-    const Table& table = block.tables[run->kind];
-    const auto index = static_cast<std::uint32_t>(*table.record->table);
-    if (table.all_kept && wants.rows) add(index, size);
-    for (const Fate fate : std::span{table.fates + rows_seen[run->kind], table.all_kept ? 0 : size}) {
-      if (fate == Fate::kept && wants.rows) add(index, 1);
-      if (fate == Fate::rejected && wants.rejects) add(Stretch::rejects, 1);
-    }
-    rows_seen[run->kind] += size;
   }
-}
+
+  void add_rows(const Table& table, std::uint32_t size) {
+    const auto index = static_cast<std::uint32_t>(*table.record->table);
+    if (table.all_kept && wants_.rows && size != 0) add(index, size);
+    for (const Fate fate : std::span{table.fates + rows_seen_[table.type], table.all_kept ? 0 : size}) {
+      if (fate == Fate::kept && wants_.rows) add(index, 1);
+      if (fate == Fate::rejected && wants_.rejects) add(Stretch::rejects, 1);
+    }
+    rows_seen_[table.type] += size;
+  }
+
+  void add_with_groups(const Table& table, std::uint32_t frame) {
+    const std::uint32_t seen = rows_seen_[table.type];
+    add_rows(table, static_cast<std::uint32_t>(first_from(table.frames, seen, frame + 1)) - seen);
+    for_each_group(block_, table, [&](const Table& group) { add_with_groups(group, frame); });
+  }
+
+  Block& block_;
+  const Wants& wants_;
+  std::uint32_t* rows_seen_;
+};
 
 }  // namespace
 
@@ -146,7 +172,7 @@ void publish(Block& block, std::size_t thread) {
   }
   list_findings(block);
   if (wants.rejects) list_rejects(block);
-  if (wants.order) list_order(block);
+  if (wants.order) OrderLister(block).run();
   block.batch = {block.kept, block.rejects, block.order, nullptr, &block};
   if (wants.packer != nullptr) wants.packer->pack(block.batch, block.parcel, thread);
   block.batch.parcel = block.parcel.get();

@@ -47,7 +47,7 @@ class Recogniser {
   void take(std::size_t type) {
     type_ = type;
     record_ = &block_.plan->records[type];
-    if (record_->other_keys || record_->catch_all || open_.empty()) return;
+    if (record_->other_keys || record_->repeat || record_->catch_all || open_.empty()) return;
     const Field* const tag = record_->pattern ? nullptr : short_tag(*record_);
     if (tag != nullptr && block_.format() != Format::keyvalue && !has_tests_besides(*record_, *tag))
       return take_by_tag(*tag);

@@ -77,6 +77,24 @@ Unit unit_of(const LayoutSpec& spec, const Encoding& encoding) {
       R"("positions": "bytes" needs UTF-8 or an encoding of one or two bytes a character, not {})", encoding.name()));
 }
 
+JoinSyntax join_syntax(const LayoutSpec& spec, const SetSyntax& sets) {
+  const ContinuationSpec continuation = spec.continuation.value_or(ContinuationSpec{});
+  JoinSyntax syntax{continuation.prefixes,        {},          {}, continuation.join, continuation.empty.value_or(""),
+                    spec.terminator.value_or(""), sets.comment};
+  if (spec.set_separator) syntax.is_closed = [&sets](std::string_view line) { return sets.separates_sets(line); };
+  if (spec.continuation && continuation.prefixes.empty()) {
+    // Only inside a set: not after the line that ends one, and never a record by itself.
+    syntax.is_closed = [&sets](std::string_view line) {
+      return sets.separates_sets(line) || sets.has_key(line, sets.set_end) ||
+             (sets.stands_alone && sets.stands_alone(line));
+    };
+    syntax.continues = [&sets](std::string_view line) {
+      return line.find(sets.separator) == std::string_view::npos && !sets.has_key(line, sets.set_start);
+    };
+  }
+  return syntax;
+}
+
 }  // namespace
 
 Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wants wanted,
@@ -93,7 +111,17 @@ Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wa
   if (plan().file_name) captures = match_name(*plan().file_name, name, problems);
   dialect = {spec().delimiter.value_or(","),  spec().quote, spec().escape,
              spec().multiline.value_or(true), {},           spec().comment.value_or("")};
-  set_syntax = {spec().separator, spec().blank_lines, dialect.comment, {}};
+  set_syntax = {spec().separator,
+                spec().blank_lines,
+                spec().set_separator.value_or(""),
+                spec().set_start.value_or(""),
+                spec().set_end.value_or(""),
+                dialect.comment,
+                {}};
+  if (spec().continuation || spec().terminator) {
+    joins = join_syntax(spec(), set_syntax);
+    dialect.multiline = false;
+  }
   if (spec().format == Format::keyvalue) keys = KeyIndex(plan());
   derive_syntax();
 }
@@ -111,12 +139,14 @@ void Setup::derive_syntax() {
     if (record.pattern) {
       patterns.push_back(&*record.pattern);
       most_captures = std::max(most_captures, record.pattern->captures().size());
-    } else if (!spec().multiline && record.table) {
+    } else if (!spec().multiline && record.table && !record.repeat &&
+               (!record.slides || record.header != Header::none)) {
       dialect.row_widths.push_back(width_of(type));
     }
   }
   filter = LineFilter(plan(), dialect, heading ? std::string_view{heading->text} : "", rest_kind());
-  one_column = delimited && catch_all && width_of(*catch_all) == 1 && plan().records[*catch_all].table;
+  one_column = delimited && catch_all && width_of(*catch_all) == 1 && plan().records[*catch_all].table &&
+               !plan().records[*catch_all].slides && !joins;
   if (spec().format == Format::keyvalue && !patterns.empty()) {
     set_syntax.stands_alone = [this, patterns, most_captures](std::string_view line) {
       if (!filter.is_odd(line.data())) return false;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <rowcall/frame/joined.hpp>
 #include <rowcall/frame/keyvalue.hpp>
 #include <rowcall/frame/row.hpp>
 #include <rowcall/layout.hpp>
@@ -66,6 +67,8 @@ struct Setup {
   Unit unit = Unit::character;
   Dialect dialect;
   SetSyntax set_syntax;
+  std::optional<JoinSyntax> joins;
+  std::optional<std::uint32_t> unended;  ///< The length of each record, once the file is known to have no lines.
   KeyIndex keys;
   std::optional<Heading> heading;
 

@@ -23,9 +23,12 @@ std::string_view last_bytes(std::string_view text) {
   return text;
 }
 
+/// In the physical text.
 Span place_of(const Block& block, const Finding& finding) {
   const Frame& frame = block.frame(finding.frame);
-  return finding.place.value_or(Span{frame.begin, frame.begin});
+  const Span place = finding.place.value_or(Span{frame.begin, frame.begin});
+  const std::uint32_t begin = block.physical_place(place.begin);
+  return {begin, place.size() == 0 ? begin : block.physical_place(place.end - 1) + 1};
 }
 
 }  // namespace
@@ -38,8 +41,9 @@ std::string show(const Cell& cell) {
 
 std::uint32_t line_in_block(const Block& block, const Finding& finding) {
   const Frame& frame = block.frame(finding.frame);
-  if (block.format() == Format::fixed) return frame.line;
-  return frame.line + count_line_ends(block.text, {frame.begin, place_of(block, finding).begin});
+  if (block.format() == Format::fixed && !block.setup.joins) return frame.line;
+  return frame.line +
+         count_line_ends(block.physical, {block.physical_place(frame.begin), place_of(block, finding).begin});
 }
 
 void point_at(Problem& problem, std::string_view text, Span place) {
@@ -62,7 +66,12 @@ Problem problem_of(const Block& block, const Finding& finding, std::uint64_t lin
   problem.record = block.record_name(block.kinds[finding.frame]);
   problem.field = finding.field;
   problem.message = finding.message;
-  point_at(problem, block.text, place_of(block, finding));
+  // In a file with no lines, the record stands for one.
+  const Span line = block.setup.unended ? block.frame(finding.frame).span()
+                                        : Span{0, static_cast<std::uint32_t>(block.physical.size())};
+  const Span place = place_of(block, finding);
+  point_at(problem, line.in(block.physical.data()),
+           {place.begin - line.begin, std::min(place.end, line.end) - line.begin});
   if (!finding.place) problem.column = 0;
   return problem;
 }

@@ -60,7 +60,10 @@ Sifted sift_sets(Block& block) {
   Kind* __restrict const kinds = block.kinds;
   for (std::size_t index = 0; index < size; ++index) {
     const Role role = roles[index];
-    const Kind line = role == Role::blank ? kinds::blank : role == Role::comment ? kinds::comment : kinds::in_set;
+    const Kind line = role == Role::blank     ? kinds::blank
+                      : role == Role::comment ? kinds::comment
+                      : role == Role::between ? kinds::between_sets
+                                              : kinds::in_set;
     kinds[index] = role == Role::set || role == Role::alone ? kinds::undecided : line;
   }
   const FrameList open = frames_of(block, kinds::undecided);
@@ -69,7 +72,9 @@ Sifted sift_sets(Block& block) {
   return {open, keep_if(all, [roles](std::uint32_t frame) { return roles[frame] == Role::alone; })};
 }
 
-bool counts_as_line(Kind kind) { return kind <= kinds::unknown || kind == kinds::header; }
+bool counts_as_line(Kind kind) {
+  return kind <= kinds::unknown || kind == kinds::header || kind == kinds::between_sets;
+}
 
 /// Whether a record is `at: last` is known only from what follows it.
 void settle_last(Block& block, Sifted& sifted) {
@@ -78,7 +83,7 @@ void settle_last(Block& block, Sifted& sifted) {
   if (std::any_of(block.kinds + last + 1, block.kinds + block.frames().size(), counts_as_line)) return;
   if (block.chunk.ending == Ending::file) {
     sifted.last = last;
-  } else if (!starts_record(block.plan->spec, block.text.substr(block.framed->consumed))) {
+  } else if (!starts_record(block.plan->spec, block.tail())) {
     hold_back(block, last);
     sifted.open = sifted.open.first(sifted.open.size() - 1);
     sifted.odd = keep_if(sifted.odd, [last](std::uint32_t frame) { return frame < last; });

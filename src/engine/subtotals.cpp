@@ -39,13 +39,18 @@ bool beats(const Total& total, const Column& column, std::size_t row, std::size_
 
 /// How many lines that are neither blank nor comments the record has.
 std::uint32_t lines_in(const Block& block, std::uint32_t frame) {
-  if (block.format() != Format::keyvalue) {
-    return (frame + 1 < block.frames().size() ? block.frame(frame + 1).line : block.framed->lines) -
-           block.frame(frame).line;
-  }
-  const Kind* const first = block.kinds + frame + 1;
-  const auto counts = [](Kind kind) { return kind != kinds::blank && kind != kinds::comment; };
-  return std::max(1U, static_cast<std::uint32_t>(std::count_if(first, first + block.frame(frame).count, counts)));
+  const Frame& record = block.frame(frame);
+  const bool set = block.format() == Format::keyvalue && block.sets.roles[frame] == Role::set;
+  const Kind* const inside = block.kinds + frame + 1;
+  const auto others =
+      static_cast<std::uint32_t>(std::count_if(inside, inside + (set ? record.count : 0), [](Kind kind) {
+        return kind == kinds::blank || kind == kinds::comment;
+      }));
+  if (block.setup.joins)
+    return static_cast<std::uint32_t>(&block.joined.piece_at(record.end) - &block.joined.piece_at(record.begin)) + 1 -
+           others;
+  if (set) return record.count - others;
+  return (frame + 1 < block.frames().size() ? block.frame(frame + 1).line : block.framed->lines) - record.line;
 }
 
 class Adder {
@@ -61,6 +66,7 @@ class Adder {
     Table& table = block_.tables[total_.record];
     bounds_ = row_bounds(block_, segments_, table);
     if (table.size() != 0) choose_rows(table);
+    for (const Table* owner = table.owner; owner != nullptr; owner = owner->owner) doubt_groups_of(*owner);
     if (total_.kind == Total::Kind::count) return count();
     if (total_.kind != Total::Kind::sum) return extremes();
     if (used_ != nullptr && scan::all_valid(used_, table.size())) {
@@ -98,6 +104,16 @@ class Adder {
     }
   }
 
+  /// A record whose fields cannot be told apart may have held any rows.
+  void doubt_groups_of(const Table& owner) {
+    for (const std::uint32_t row : owner.broken) {
+      const auto after =
+          std::upper_bound(segments_.begin() + 1, segments_.end(), owner.frames[row],
+                           [](std::uint32_t frame, const Segment& segment) { return frame < segment.begin; });
+      states_[after - segments_.begin() - 1] = State::unreadable;
+    }
+  }
+
   Subtotals count() {
     auto* const counts = block_.arena.allocate<std::int64_t>(segments_.size());
     for (std::size_t index = 0; index < segments_.size(); ++index) {
@@ -115,11 +131,11 @@ class Adder {
                                                   : block_.line_counts.header);
       if (lines) return result(counts);
     }
-    const bool line_each =
-        !lines || (block_.format() != Format::keyvalue && block_.framed->lines == block_.frames().size());
+    const bool line_each = !lines || (block_.format() != Format::keyvalue && !block_.setup.joins &&
+                                      block_.framed->lines == block_.frames().size());
     for (const std::size_t type : block_.plan->scopes[total_.scope].members) {
       Table& table = block_.tables[type];
-      if (table.size() == 0 || table.record->other_keys) continue;
+      if (table.size() == 0 || table.record->other_keys || table.record->repeat) continue;
       const Indexes bounds = row_bounds(block_, segments_, table);
       for (std::size_t index = 0; index < segments_.size(); ++index) {
         if (line_each) counts[index] += bounds[index + 1] - bounds[index];

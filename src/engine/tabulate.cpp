@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/cutting.hpp"
+#include "engine/damage.hpp"
 #include "engine/decoding.hpp"
 #include "engine/formulas.hpp"
 #include "engine/framing.hpp"
@@ -88,7 +89,7 @@ void mark_other_keys(Block& block, std::size_t type, Kind taker) {
 void mark_pairs(Block& block) {
   const std::vector<RecordPlan>& records = block.plan->records;
   for (std::size_t type = 0; type < records.size(); ++type) {
-    if (records[type].other_keys || records[type].pattern) continue;
+    if (records[type].other_keys || records[type].pattern || records[type].repeat) continue;
     const auto child = std::ranges::find_if(
         records, [type](const RecordPlan& record) { return record.other_keys && record.parents[0] == type; });
     if (child != records.end()) {
@@ -136,17 +137,52 @@ void count_other_lines(Block& block) {
     sizes[std::min(static_cast<Kind>(run->kind - kinds::unknown), Kind{15})] += run[1].begin - run->begin;
   }
   const auto of = [&sizes](Kind kind) { return sizes[kind - kinds::unknown]; };
-  block.line_counts = {of(kinds::blank), of(kinds::comment), of(kinds::header),
-                       of(kinds::title), of(kinds::unknown), of(kinds::unclaimed)};
+  block.line_counts = {of(kinds::blank),   of(kinds::comment),   of(kinds::header),      of(kinds::title),
+                       of(kinds::unknown), of(kinds::unclaimed), of(kinds::between_sets)};
   if (block.line_counts.unknown == 0) return;
   for (const std::uint32_t frame : frames_of(block, kinds::unknown)) reject_unknown(block, frame);
+}
+
+/// The rows of a group, less those of records whose fields cannot be told apart.
+std::span<const Instance> sound_instances(Block& block, const Table& table, std::size_t field) {
+  const std::span<const Instance> all = table.slide(field).instances;
+  if (table.broken.empty()) return all;
+  bool* const broken = block.arena.filled(table.size(), false);
+  for (const std::uint32_t row : table.broken) broken[row] = true;
+  Instance* const sound = block.arena.allocate<Instance>(all.size());
+  return {sound, std::ranges::copy_if(all, sound, [broken](const Instance& instance) {
+                   return !broken[instance.owner_row];
+                 }).out};
+}
+
+/// In the layout's order, so that a row's first fault is the one that rejects it.
+void read_fields(Block& block, Table& table) {
+  auto unplaced = table.unplaced.begin();
+  for (std::size_t index = 0; index < table.record->fields.size(); ++index) {
+    for (; unplaced != table.unplaced.end() && unplaced->field == index; ++unplaced)
+      table.reject_broken(unplaced->row, unplaced->why);
+    const Field& field = table.record->fields[index];
+    if (field.group) {
+      Table& group = block.tables[*field.group];
+      open_group(block, group, table, index, sound_instances(block, table, index));
+      read_fields(block, group);
+    } else if (table.size() != 0 && !field.formula && !field.name.empty()) {
+      field_column(block, table, index);
+    }
+  }
+}
+
+void derive_local_fields(Block& block, Table& table) {
+  if (table.size() == 0) return;
+  derive_fields(block, table, Phase::local);
+  for_each_group(block, table, [&](Table& group) { derive_local_fields(block, group); });
 }
 
 void fill_table(Block& block, std::size_t type, Indexes frames) {
   const RecordPlan& record = block.plan->records[type];
   Table& table = block.tables[type];
   open_table(block, table, type, frames, !record.table);
-  if (frames.empty()) return;
+  if (frames.empty() && !record.slides) return;
   const std::optional<Heading>& heading = block.setup.heading;
   if (type == block.plan->header_record && !(heading && heading->matches)) {
     // Under a wrong header, no field can be told from another.
@@ -156,13 +192,12 @@ void fill_table(Block& block, std::size_t type, Indexes frames) {
     std::iota(table.broken.begin(), table.broken.end(), 0U);
   }
   // An ignored record's fields are read only when an expression asks for them.
-  for (std::size_t index = 0; index < record.fields.size() && record.table; ++index) {
-    if (!record.fields[index].formula && !record.fields[index].name.empty()) field_column(block, table, index);
-  }
+  if (record.table) read_fields(block, table);
+  if (frames.empty()) return;
   for (const std::size_t index : record.remembered) {
     if (!record.fields[index].formula) field_column(block, table, index);
   }
-  derive_fields(block, table, Phase::local);
+  derive_local_fields(block, table);
   table.unlinked = {table.all_kept ? nullptr : block.arena.clone(table.fates, table.size()), table.findings.size()};
 }
 
@@ -172,7 +207,7 @@ void tabulate(Block& block) {
   const Setup& setup = block.setup;
   block.findings.clear();
   block.damage.clear();
-  block.needs_context = false;
+  block.needs_context = block.tabulated = false;
   recognise(block, sift_lines(block));
   find_damage(block);
   if (setup.heading && block.exact && block.context.lines < setup.heading->line) mark_titles(block);
@@ -183,8 +218,10 @@ void tabulate(Block& block) {
   if (sizes.back() != 0) count_other_lines(block);
   block.tables.resize(block.plan->records.size());
   for (std::size_t type = 0; type < block.tables.size(); ++type) {
+    if (block.plan->records[type].repeat) break;
     fill_table(block, type, sizes[type] == 0 ? Indexes{} : frames_of(block, static_cast<Kind>(type)));
   }
+  block.tabulated = true;
 }
 
 }  // namespace rowcall::detail

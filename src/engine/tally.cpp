@@ -76,7 +76,7 @@ void Tally::add(const Block& block) {
     report_.rejected += block.counts[type].rejected;
   }
   for (const auto kind : {&LineCounts::blank, &LineCounts::comment, &LineCounts::header, &LineCounts::title,
-                          &LineCounts::unknown, &LineCounts::unclaimed_key}) {
+                          &LineCounts::unknown, &LineCounts::unclaimed_key, &LineCounts::between_sets}) {
     report_.lines.*kind += block.line_counts.*kind;
   }
   report_.rejected += block.line_counts.unknown;

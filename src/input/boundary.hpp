@@ -10,7 +10,7 @@
 
 namespace rowcall::detail {
 
-/// Is the line at the start of `text`, however it goes on, certainly neither blank nor a comment?
+/// Is the line at the start of `text`, however it goes on, certainly not blank, a comment or a continuation?
 bool starts_record(const LayoutSpec& spec, std::string_view text);
 
 /// The last likely place in `window`; `starts_record` holds there. If `wary`, a window that could lie inside one

@@ -20,8 +20,9 @@ HWY_FLATTEN void delimited(std::string_view text, Ending ending, const Dialect& 
   frame_delimited<Scanner>(text, ending, dialect, frames, single_lines_until);
 }
 
-HWY_FLATTEN void sets(std::string_view text, Ending ending, const SetSyntax& syntax, SetFrames& frames) {
-  frame_sets<Scanner>(text, ending, syntax, frames);
+HWY_FLATTEN void sets(std::string_view text, const Frames& plain, Ending ending, const SetSyntax& syntax,
+                      SetFrames& frames) {
+  frame_sets<Scanner>(text, plain, ending, syntax, frames);
 }
 
 HWY_FLATTEN void character_starts(std::string_view text, CharacterStarts& starts) {
@@ -44,6 +45,11 @@ HWY_FLATTEN bool is_ascii(std::string_view text) {
   return true;
 }
 
+HWY_FLATTEN void by_length(std::string_view text, Ending ending, std::uint32_t length, const CharacterStarts* starts,
+                           Frames& frames) {
+  frame_by_length<Scanner>(text, ending, length, starts, frames);
+}
+
 }  // namespace rowcall::scan::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -60,8 +66,8 @@ void delimited(std::string_view text, Ending ending, const Dialect& dialect, Del
 }
 
 HWY_EXPORT(sets);
-void sets(std::string_view text, Ending ending, const SetSyntax& syntax, SetFrames& frames) {
-  HWY_DYNAMIC_DISPATCH(sets)(text, ending, syntax, frames);
+void sets(std::string_view text, const Frames& plain, Ending ending, const SetSyntax& syntax, SetFrames& frames) {
+  HWY_DYNAMIC_DISPATCH(sets)(text, plain, ending, syntax, frames);
 }
 
 HWY_EXPORT(character_starts);
@@ -77,6 +83,12 @@ void characters_after(const CharacterStarts& starts, const std::uint32_t* from, 
 
 HWY_EXPORT(is_ascii);
 bool is_ascii(std::string_view text) { return HWY_DYNAMIC_DISPATCH(is_ascii)(text); }
+
+HWY_EXPORT(by_length);
+void by_length(std::string_view text, Ending ending, std::uint32_t length, const CharacterStarts* starts,
+               Frames& frames) {
+  HWY_DYNAMIC_DISPATCH(by_length)(text, ending, length, starts, frames);
+}
 
 }  // namespace rowcall::scan
 #endif

@@ -61,6 +61,23 @@ void for_each_in_state(const State* states, std::size_t count, State wanted, Vis
   }
 }
 
+/// The column with null in place of each cell for which `hide(row)` holds.
+template <class Hide>
+Column null_where(const Column& column, Arena& arena, Hide hide) {
+  Column result = column;
+  State* const states = arena.clone(column.states, column.size);
+  Span* const spans = column.type.kind == Type::text ? arena.clone(column.values<Span>().data(), column.size) : nullptr;
+  for (std::size_t row = 0; row < column.size; ++row) {
+    if (!hide(row)) continue;
+    states[row] = State::null;
+    if (spans != nullptr) spans[row] = {};
+  }
+  result.states = states;
+  result.zero_if_null = false;
+  if (spans != nullptr) result.data = spans;
+  return result;
+}
+
 /// The first cell, `size` times.
 Column broadcast(const Column& column, std::size_t size, Arena& arena);
 

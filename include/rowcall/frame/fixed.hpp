@@ -1,6 +1,7 @@
-// Fixed-width positions count characters. This finds their bytes in UTF-8 lines, a column at a time.
+// Fixed-width positions count characters. This finds their bytes in UTF-8, and the records of a file with no lines.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -45,6 +46,34 @@ template <class Scanner = PortableScanner>
     }
     to[row] = at;
   }
+}
+
+/// Frames a text that has no line ends, but perhaps a last one. `length` counts bytes, or the characters of `starts`.
+template <class Scanner = PortableScanner>
+[[gnu::always_inline]] inline void frame_by_length(std::string_view text, Ending ending, std::uint32_t length,
+                                                   const CharacterStarts* starts, Frames& frames) {
+  const bool last = ending == Ending::file;
+  if (!last) detail::chars::skip_last(text, "\x1A");
+  const bool line_feed = detail::chars::skip_last(text, "\n");
+  if (detail::chars::skip_last(text, "\r") && (line_feed || !last)) detail::chars::skip_last(text, "\r");
+  // The last character may not be whole yet.
+  const bool undecided = !last && starts != nullptr && !text.empty() && !detail::chars::is_ascii(text.back());
+  const auto size = static_cast<std::uint32_t>(text.size()) - (undecided ? 1 : 0);
+
+  frames.clear();
+  Frame* out = frames.list.room_for(size / length + 1);
+  std::uint32_t begin = 0;
+  std::uint32_t line = 0;
+  for (std::uint32_t end = 0; begin < size; begin = end) {
+    end = begin + length;
+    if (starts != nullptr) skip_characters<Scanner>(*starts, &begin, &size, 1, length, &end);
+    if (end > size && !last) break;
+    end = std::min(end, size);
+    *out++ = {begin, end, line++, 0, 0};
+  }
+  frames.list.keep_until(out);
+  frames.consumed = begin;
+  frames.lines = line;
 }
 
 }  // namespace rowcall

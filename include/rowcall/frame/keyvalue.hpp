@@ -2,11 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <rowcall/frame/buffer.hpp>
 #include <rowcall/frame/lines.hpp>
@@ -16,20 +19,39 @@ namespace rowcall {
 
 struct SetSyntax {
   std::string separator = "=";
-  std::size_t blank_lines = 1;  ///< So many in a row end a set.
+  std::size_t blank_lines = 1;  ///< So many in a row end a set, unless one of the next three is given.
+  std::string set_separator{};  ///< The line between sets.
+  std::string set_start{};      ///< The key that opens a set, in any case of ASCII.
+  std::string set_end{};
   std::string comment{};
   /// Is this line a record by itself, which ends the set above it? Optional.
   std::function<bool(std::string_view line)> stands_alone{};
+
+  /// Is the line a pair with this key, or just the key?
+  bool has_key(std::string_view line, std::string_view key) const {
+    detail::chars::skip_blanks(line);
+    if (key.empty() || !detail::chars::skip_letters(line, key)) return false;
+    return detail::chars::trim_blanks(line.substr(0, line.find(separator))).empty();
+  }
+
+  bool separates_sets(std::string_view line) const {
+    return !set_separator.empty() && detail::chars::trim_blanks(line) == set_separator;
+  }
 };
 
-enum class Role : std::uint8_t { set, pair, no_separator, blank, comment, alone };
+/// `mark` is a start or an end with no value.
+enum class Role : std::uint8_t { set, pair, no_separator, mark, blank, comment, alone, between };
 
 /// A frame for each line, and one before each set, whose `count` says how many of the frames after it are its lines.
 struct SetFrames : Frames {
+  struct Fault {
+    std::uint32_t set;
+    bool lacks_start;  ///< Or else its end.
+  };
+
   Buffer<Role> roles;  ///< Of each frame.
-  /// The size so far of the set that was not consumed.
-  std::uint32_t open_set_bytes = 0;
-  Frames plain_lines;  ///< Room to work in.
+  std::vector<Fault> faults;
+  std::uint32_t open_bytes = 0;  ///< The size so far of the set that was not consumed.
 
   /// Of a pair, not trimmed.
   static Span key(const Frame& pair) { return {pair.begin, pair.count}; }
@@ -38,77 +60,142 @@ struct SetFrames : Frames {
 
 namespace detail {
 
-/// Notes in a pair's frame where its key ends and its value starts.
-[[gnu::noinline]] inline Role split_carefully(std::string_view text, const SetSyntax& syntax, Frame& line) {
-  const std::string_view bytes = line.span().in(text.data());
-  if (chars::trim_blanks(bytes).empty()) return Role::blank;
-  if (!syntax.comment.empty() && bytes.starts_with(syntax.comment)) return Role::comment;
-  if (syntax.stands_alone && syntax.stands_alone(bytes)) return Role::alone;
-  const std::size_t at = bytes.find(syntax.separator);
-  if (at == std::string_view::npos) return Role::no_separator;
-  line.count = line.begin + static_cast<std::uint32_t>(at);
-  line.first = line.count + static_cast<std::uint32_t>(syntax.separator.size());
-  return Role::pair;
-}
+template <class Scanner>
+class SetFramer {
+ public:
+  SetFramer(std::string_view text, const SetSyntax& syntax, SetFrames& frames)
+      : text_(text),
+        syntax_(syntax),
+        frames_(frames),
+        by_blanks_(syntax.set_separator.empty() && syntax.set_start.empty() && syntax.set_end.empty()) {
+    for (const std::string* const special :
+         {&syntax.comment, &syntax.set_separator, &syntax.set_start, &syntax.set_end}) {
+      if (special->empty()) continue;
+      for (const char byte : {chars::lower((*special)[0]), chars::upper((*special)[0])})
+        needs_care_[static_cast<std::uint8_t>(byte)] = true;
+    }
+    needs_care_[' '] = needs_care_['\t'] = true;
+    if (syntax.stands_alone) needs_care_.fill(true);
+  }
+
+  [[gnu::always_inline]] void run(const Frames& lines, Ending ending) {
+    frames_.clear();
+    frames_.roles.clear();
+    frames_.faults.clear();
+    out_ = frames_.list.room_for(2 * lines.list.size());
+    role_ = frames_.roles.room_for(2 * lines.list.size());
+    for (const Frame* line = lines.list.begin(); line != lines.list.end(); ++line) {
+      if (set_ != nullptr && blanks_ == 0) line = add_plain_pairs(line, lines.list.end());
+      if (line == lines.list.end()) break;
+      add_carefully(*line);
+    }
+    // Where sets have a start, a text ends at a line only if a start follows.
+    if (ending == Ending::file || (ending == Ending::line && !syntax_.set_start.empty())) break_off();
+
+    const bool open = set_ != nullptr;
+    frames_.consumed = open ? set_->begin : lines.consumed;
+    frames_.lines = open ? set_->line : lines.lines;
+    frames_.open_bytes = open ? set_->span().size() : 0;
+    frames_.list.keep_until(open ? set_ : out_);
+    frames_.roles.truncate(frames_.list.size());
+    if (!frames_.faults.empty() && frames_.faults.back().set >= frames_.list.size()) frames_.faults.pop_back();
+  }
+
+ private:
+  /// Most lines are one more pair of the open set. Gives the first that may not be.
+  [[gnu::always_inline]] const Frame* add_plain_pairs(const Frame* line, const Frame* end) {
+    const char* const text = text_.data();
+    const char separator = syntax_.separator[0];
+    const auto separator_size = static_cast<std::uint32_t>(syntax_.separator.size());
+    Frame* out = out_;
+    for (; line != end; ++line) {
+      const Frame plain = *line;
+      const std::uint32_t at = plain.begin + first_bit(Scanner{text + plain.begin}.equal(separator));
+      if (at >= std::min(plain.end, plain.begin + window_bytes) ||
+          needs_care_[static_cast<std::uint8_t>(text[plain.begin])])
+        break;
+      if (separator_size > 1 && !Span{at, plain.end}.in(text).starts_with(syntax_.separator)) [[unlikely]]
+        break;
+      *out++ = {plain.begin, plain.end, plain.line, at + separator_size, at};
+    }
+    role_ = std::fill_n(role_, out - out_, Role::pair);
+    if (std::exchange(out_, out) != out) take_last_line();
+    return line;
+  }
+
+  void take_last_line() {
+    set_->end = out_[-1].end;
+    set_->count = static_cast<std::uint32_t>(out_ - 1 - set_);
+    blanks_ = 0;
+  }
+
+  void add(const Frame& frame, Role role) {
+    *out_++ = frame;
+    *role_++ = role;
+  }
+
+  void add_fault(bool lacks_start) {
+    const auto set = static_cast<std::uint32_t>(set_ - frames_.list.data());
+    if (frames_.faults.empty() || frames_.faults.back().set != set) frames_.faults.push_back({set, lacks_start});
+  }
+
+  /// Ends the open set by other means than its stated end.
+  void break_off() {
+    if (set_ != nullptr && !syntax_.set_end.empty()) add_fault(false);
+    set_ = nullptr;
+  }
+
+  [[gnu::noinline]] void add_carefully(Frame line) {
+    const std::string_view bytes = line.span().in(text_.data());
+    if (chars::trim_blanks(bytes).empty()) {
+      if (by_blanks_ && ++blanks_ >= syntax_.blank_lines) set_ = nullptr;
+      return add(line, Role::blank);
+    }
+    if (!syntax_.comment.empty() && bytes.starts_with(syntax_.comment)) return add(line, Role::comment);
+    const bool separates = syntax_.separates_sets(bytes);
+    if (separates || (syntax_.stands_alone && syntax_.stands_alone(bytes))) {
+      break_off();
+      return add(line, separates ? Role::between : Role::alone);
+    }
+
+    const bool starts = syntax_.has_key(bytes, syntax_.set_start);
+    const bool ends = syntax_.has_key(bytes, syntax_.set_end);
+    if (starts) break_off();
+    if (set_ == nullptr) {
+      const bool lacks_start = !starts && !syntax_.set_start.empty();
+      if (lacks_start && !syntax_.set_end.empty()) return add(line, Role::between);
+      set_ = out_;
+      add(line, Role::set);
+      if (lacks_start) add_fault(true);
+    }
+    const std::size_t at = bytes.find(syntax_.separator);
+    if (at != std::string_view::npos) {
+      line.count = line.begin + static_cast<std::uint32_t>(at);
+      line.first = line.count + static_cast<std::uint32_t>(syntax_.separator.size());
+    }
+    add(line, at != std::string_view::npos ? Role::pair : starts || ends ? Role::mark : Role::no_separator);
+    take_last_line();
+    if (ends) set_ = nullptr;
+  }
+
+  std::string_view text_;
+  const SetSyntax& syntax_;
+  SetFrames& frames_;
+  bool by_blanks_;
+  std::array<bool, 256> needs_care_{};  // By a line's first byte.
+  Frame* out_ = nullptr;
+  Role* role_ = nullptr;
+  Frame* set_ = nullptr;  // The open one.
+  std::size_t blanks_ = 0;
+};
 
 }  // namespace detail
 
+/// `lines` are those of `text`, from `frame_lines` or `join_lines`.
 template <class Scanner = PortableScanner>
-[[gnu::always_inline]] inline void frame_sets(std::string_view text, Ending ending, const SetSyntax& syntax,
-                                              SetFrames& frames) {
-  Frames& lines = frames.plain_lines;
-  frame_lines<Scanner>(text, ending, lines);
-  frames.clear();
-  frames.roles.clear();
-  Frame* out = frames.list.room_for(2 * lines.list.size());
-  Role* role = frames.roles.room_for(2 * lines.list.size());
-  Frame* set = nullptr;
-  std::size_t blanks = 0;
-  const auto take_into = [](Frame& open, const Frame* line) {
-    open.end = line->end;
-    open.count = static_cast<std::uint32_t>(line - &open);
-  };
-  const char separator = syntax.separator[0];
-  const char comment = syntax.comment.empty() ? '\n' : syntax.comment[0];
-  const bool simple = syntax.separator.size() == 1 && !detail::chars::is_blank(separator) && !syntax.stands_alone;
-  const std::uint32_t reach = simple ? window_bytes : 0;
-  for (const Frame* plain = lines.list.begin(); plain != lines.list.end(); ++plain) {
-    // Most lines are one more pair of an open set.
-    for (; set != nullptr && blanks == 0 && plain != lines.list.end(); ++plain) {
-      const char* const bytes = text.data() + plain->begin;
-      const std::uint32_t at = detail::first_bit(Scanner{bytes}.equal(separator));
-      if (at >= std::min(reach, plain->span().size()) || *bytes == comment) break;
-      *out++ = {plain->begin, plain->end, plain->line, plain->begin + at + 1, plain->begin + at};
-      *role++ = Role::pair;
-    }
-    if (set != nullptr && role[-1] == Role::pair) take_into(*set, out - 1);
-    if (plain == lines.list.end()) break;
-
-    Frame line = *plain;
-    const Role found = line.begin == line.end ? Role::blank : detail::split_carefully(text, syntax, line);
-    const bool in_set = found == Role::pair || found == Role::no_separator;
-    if (in_set && set == nullptr) {
-      set = out++;
-      *set = *plain;
-      *role++ = Role::set;
-    }
-    *out++ = line;
-    *role++ = found;
-    if (in_set) {
-      take_into(*set, out - 1);
-      blanks = 0;
-    } else if (found == Role::alone || (found == Role::blank && ++blanks >= syntax.blank_lines)) {
-      set = nullptr;
-    }
-  }
-
-  const bool open = set != nullptr && ending != Ending::file;
-  frames.consumed = open ? set->begin : lines.consumed;
-  frames.lines = open ? set->line : lines.lines;
-  frames.open_set_bytes = open ? set->span().size() : 0;
-
-  frames.list.keep_until(open ? set : out);
-  frames.roles.truncate(frames.list.size());
+[[gnu::always_inline]] inline void frame_sets(std::string_view text, const Frames& lines, Ending ending,
+                                              const SetSyntax& syntax, SetFrames& frames) {
+  detail::SetFramer<Scanner>(text, syntax, frames).run(lines, ending);
 }
 
 }  // namespace rowcall

@@ -1,0 +1,85 @@
+#include "engine/damage.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "value/text.hpp"
+
+namespace rowcall::detail {
+namespace {
+
+Finding undecodable(const Block& block, std::uint32_t frame) {
+  const Span span = block.frame(frame).span();
+  std::uint32_t at = span.begin;
+  for (std::size_t size = 0; at < span.end; at += static_cast<std::uint32_t>(size)) {
+    size = chars::character_size(block.text[at]);
+    if (!is_utf8(block.text_of({at, span.end}).substr(0, size))) break;
+  }
+  return {frame, Code::encoding,
+          fmt::format(R"(the text is not valid {}; set "encoding" to the file's own)", block.setup.encoding->name()),
+          Span{at, at + 1}};
+}
+
+Finding bad_quote(const DelimitedFrames::Fault& fault) {
+  const char* const message =
+      fault.kind == QuoteFault::text_after
+          ? R"(text follows the quote that closes this value; if quotes are plain text here, set "quote": null)"
+      : fault.kind == QuoteFault::unclosed
+          ? R"(this quote is not closed at the end of a value; if quotes are plain text here, set "quote": null)"
+          : R"(this quote closes only on a later line that looks like a row of its own; set "multiline" to true if values hold line breaks)";
+  return {fault.frame, Code::quote, message, Span{fault.quote, fault.quote + 1}};
+}
+
+void find_bad_lines_in_sets(Block& block) {
+  const Buffer<Role>& roles = block.sets.roles;
+  for (const Role* role = roles.begin(); (role = std::find(role, roles.end(), Role::no_separator)) != roles.end();) {
+    const Frame& line = block.frame(static_cast<std::uint32_t>(role - roles.begin()));
+    while (*role != Role::set) --role;
+    const auto set = static_cast<std::uint32_t>(role - roles.begin());
+    block.damage.push_back({set, Code::syntax,
+                            fmt::format("expected a key, {} and a value, found {}",
+                                        in_quotes(block.plan->spec.separator), in_quotes(block.text_of(line.span()))),
+                            line.span()});
+    role += block.frame(set).count + 1;
+  }
+}
+
+Finding unmarked_set(const LayoutSpec& spec, const SetFrames::Fault& fault) {
+  return {fault.set, Code::syntax,
+          fault.lacks_start
+              ? fmt::format("these lines stand before any {}, which starts a set", in_quotes(*spec.set_start))
+              : fmt::format("this set ends without its {}, so it may be cut off", in_quotes(*spec.set_end))};
+}
+
+/// The file's start had no line end, but it is not certain that the file has none.
+void find_late_line_ends(Block& block) {
+  const std::string_view text = block.text.substr(0, block.framed->consumed);
+  if (text.find('\n') == std::string_view::npos && text.find('\r') == std::string_view::npos) return;
+  for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
+    const Span span = block.frame(frame).span();
+    const std::uint32_t at = find_line_end(text.substr(0, span.end), span.begin);
+    if (at == span.end) continue;
+    block.damage.push_back({frame, Code::length,
+                            R"(this record holds a line end, though the file's start has none; set "framing")",
+                            Span{at, at}});
+  }
+}
+
+}  // namespace
+
+void find_damage(Block& block) {
+  block.damage.clear();
+  if (!block.ascii && !is_utf8(block.text.substr(0, block.framed->consumed))) {
+    for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
+      if (!is_utf8(block.text_of(block.frame(frame).span()))) block.damage.push_back(undecodable(block, frame));
+    }
+  }
+  for (const DelimitedFrames::Fault& fault : block.rows.faults) block.damage.push_back(bad_quote(fault));
+  if (block.format() == Format::keyvalue) find_bad_lines_in_sets(block);
+  for (const SetFrames::Fault& fault : block.sets.faults) block.damage.push_back(unmarked_set(block.plan->spec, fault));
+  if (block.setup.unended && !block.plan->spec.framing) find_late_line_ends(block);
+  std::ranges::stable_sort(block.damage, {}, &Finding::frame);
+}
+
+}  // namespace rowcall::detail
