@@ -128,7 +128,7 @@ class Intake:
             return
         history = self._place.audit.history(self._feed.name)
         held = {(past.file_name, past.hash, past.file_modified_micros) for past in history if past.status == "held"}
-        if all((item.attempt.file_name, item.file.hash, item.entry.modified_micros) in held for item in new):
+        if held and all((item.attempt.file_name, item.file.hash, item.entry.modified_micros) in held for item in new):
             raise _Refused("held", _HELD)
 
     def _finish(self, source: Source, item: _Fetched, is_new: bool) -> None:

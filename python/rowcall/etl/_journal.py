@@ -54,7 +54,7 @@ class Journal:
             "status": status,
             "rows_loaded": sum(attempt.rows.values()) if status == "loaded" else 0,
             "error": error,
-            "hash": file and file.hash,
+            "hash": file and (file.hash if error is None else file.hash_if_readable),
             "file_bytes": file.size if file else entry and entry.size,
             "file_modified_micros": entry and entry.modified_micros,
             "sequence_number": attempt.number,
@@ -108,5 +108,5 @@ class Journal:
 
     def _key(self, attempt: Attempt, status: str, message: str | None) -> object:
         """With the day, so that a fault which lasts is told once a day."""
-        content = attempt.file and attempt.file.hash
+        content = attempt.file and attempt.file.hash_if_readable
         return attempt.feed, attempt.file_name, content, status, message, self._clock.now.date()

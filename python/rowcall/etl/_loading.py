@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 import rowcall
@@ -20,8 +20,8 @@ _HELD_REJECTS, _HELD_REJECT_CHARACTERS = 5000, 4 << 20
 
 
 class _Rejects:
-    def __init__(self, transaction: Transaction, load_id: int | None) -> None:
-        self._transaction, self._load_id = transaction, load_id
+    def __init__(self, transaction: Transaction, writer: FileWriter, load_id: int) -> None:
+        self._transaction, self._writer, self._load_id = transaction, writer, load_id
         self._held: list[dict[str, Any]] = []
         self._characters = 0
 
@@ -32,6 +32,7 @@ class _Rejects:
             self.flush()
 
     def flush(self) -> None:
+        self._writer.wait()
         self._transaction.record(REJECTS, self._held)
         self._held, self._characters = [], 0
 
@@ -47,15 +48,18 @@ def read_into(
     for record, columns in feed.layout.tables.items():
         if columns:  # Or they come from the file's header, with its first rows.
             writer.prepare(record, columns)
-    rejects = _Rejects(transaction, load_id)
+    rejects = _Rejects(transaction, writer, load_id)
     options = feed.read_options(file.name, now, load_id)
     try:
         with (
+            closing(writer),
             _opened(file, feed.name, progress) as source,
             rowcall.batches(source, feed.layout, on_reject=rejects.add, **options) as batches,
         ):
             for record, table in batches:
                 writer.add(record, table)
+            writer.flush()
+            writer.wait()
     except Exception as error:
         if not file.is_unchanged():  # Then the fault may be only that it is not whole yet.
             raise StillWriting("it changed or was moved away while it was read") from error
@@ -63,7 +67,6 @@ def read_into(
             attempt.report = error.report
         raise
     attempt.report = batches.report
-    writer.flush()
     rejects.flush()
     file.require_unchanged()
     counts = batches.report.records

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from operator import attrgetter
 
 import pyarrow as pa
@@ -14,7 +15,8 @@ from ._databases.base import Database, TableName, Target, find_by_name
 from ._errors import LoadError
 
 LOAD_ID = rowcall.Column("_load_id", "int", False)
-_HELD_BYTES = 4 << 20
+_HELD_BYTES = 16 << 20  # With less, PostgreSQL waits too often for the next COPY to start.
+_FIRST_HELD_BYTES = 1 << 20  # So that the database has work soon.
 
 
 class TableWriter:
@@ -38,17 +40,24 @@ class TableWriter:
 
 
 class FileWriter:
-    """The rows of one file, within the caller's transaction. A dry one only checks them against the tables."""
+    """The rows of one file, within the caller's transaction. A dry one only checks them against the tables.
+
+    A thread inserts each piece while the next is read. Call `wait` before any other use of the database, and `close`.
+    """
 
     def __init__(self, database: Database, tables: Mapping[str, TableName], load_id: int, dry: bool) -> None:
         self._database, self._tables, self._load_id, self._dry = database, tables, load_id, dry
         self._writers: dict[str, TableWriter | None] = {}
         self._held: dict[str, list[pa.Table]] = {record: [] for record in tables}
         self._held_bytes = 0
+        self._most_bytes = _FIRST_HELD_BYTES
+        self._inserter = ThreadPoolExecutor(1, "rowcall-insert")
+        self._inserting: Future[None] | None = None
 
     def prepare(self, record: str, columns: Sequence[rowcall.Column]) -> None:
         if record in self._writers or record not in self._tables:
             return
+        self.wait()
         database, table, columns = self._database, self._tables[record], [*columns, LOAD_ID]
         target = database.describe(table)
         if target is None:
@@ -69,7 +78,8 @@ class FileWriter:
         rows = table.to_arrow()
         self._held[record].append(rows)
         self._held_bytes += rows.get_total_buffer_size()
-        if self._held_bytes >= _HELD_BYTES:
+        if self._held_bytes >= min(self._most_bytes, _HELD_BYTES):
+            self._most_bytes += self._held_bytes
             self.flush()
 
     def flush(self) -> None:
@@ -78,9 +88,20 @@ class FileWriter:
             if pieces and (writer := self._writers[record]):
                 rows = pa.concat_tables(pieces)
                 rows = rows.append_column(LOAD_ID.name, pa.repeat(pa.scalar(self._load_id, pa.int64()), rows.num_rows))
-                (writer.fit if self._dry else writer.write)(rows)
+                fitted = writer.fit(rows)
+                if not self._dry:
+                    self.wait()
+                    self._inserting = self._inserter.submit(self._database.insert, writer.table, fitted)
             pieces.clear()
         self._held_bytes = 0
+
+    def wait(self) -> None:
+        """Raises what the last insert did."""
+        if self._inserting is not None:
+            self._inserting.result()
+
+    def close(self) -> None:
+        self._inserter.shutdown()
 
 
 def empty_tables(database: Database, tables: Sequence[TableName]) -> None:

@@ -28,6 +28,7 @@ def run_until_step(job, last_step, environment):
                 os.kill(os.getpid(), signal.SIGKILL)
 
     sys.setprofile(count)
+    threading.setprofile(count)
     sys.exit(rowcall.etl.run(job).exit_status)
 
 

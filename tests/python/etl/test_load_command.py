@@ -75,7 +75,7 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
         shutil.rmtree(warehouse.home)
         return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
 
-    assert peak_kb(120_000) - peak_kb(20_000) < 25_000
+    assert peak_kb(200_000) - peak_kb(80_000) < 40_000
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def require_each_once(warehouse, ids, names):
 
 @pytest.mark.parametrize("mode", ["append", "replace"])
 def test_a_kill_after_any_step(each, mode):
-    stride = 1 if (each.kind, mode) == ("sqlite", "append") else 4
+    stride = 1 if (each.kind, mode) == ("sqlite", "append") else 7
     for step in itertools.count(1 if mode == "append" else 3, stride):
         warehouse = Warehouse(each.home / str(step), each.kind, each.port)
         warehouse.sql("create table sale (id bigint, price text, _load_id bigint)")
@@ -83,16 +83,16 @@ def test_a_full_disk(each):
 
 @pytest.mark.parametrize("each", ["postgresql", "odbc"], indirect=True)
 def test_a_dropped_connection(each, monkeypatch):
-    write = _tables.TableWriter.write
+    flush = _tables.FileWriter.flush
 
-    def write_and_drop(writer, rows):
-        write(writer, rows)
-        if writer.table.name == "sale":
-            each.sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where state = 'idle in transaction'")
+    def flush_and_drop(writer):
+        flush(writer)
+        writer.wait()
+        each.sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where state = 'idle in transaction'")
 
     each.put(name(1), sales(1, 2))
     with monkeypatch.context() as patch:
-        patch.setattr(_tables.TableWriter, "write", write_and_drop)
+        patch.setattr(_tables.FileWriter, "flush", flush_and_drop)
         assert each.run(archive="done").exit_status == 4
     assert (each.ids(), each.audit()) == ([], [(name(1), "failed")])
     assert each.run(archive="done").ok

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
@@ -133,18 +133,19 @@ class Odbc(Database):
 
     def insert(self, table: TableName, rows: pa.Table) -> None:
         """Whole statements, not arrays of parameters, in which a row can fail with only a warning."""
-        columns = [self._parameters(column) for column in rows.columns]
-        values = [value for row in zip(*columns, strict=True) for value in row]
-        width = len(columns)
+        width = rows.num_columns
         step = max(1, min(_MOST_ROWS, _MOST_PARAMETERS // width)) if self._product in _TAKE_MANY_ROWS else 1
         start, marks = f"insert {self.insert_into(table, rows.column_names)} values ", f"({', '.join('?' * width)})"
-        cursor = self._connection.cursor()
-        for statement in range(math.ceil(rows.num_rows / step)):
-            part = values[statement * step * width : (statement + 1) * step * width]
-            count = len(part) // width
-            if cursor.execute(start + ", ".join([marks] * count), part).rowcount not in (count, -1):
-                raise LoadError(f"{table} took {cursor.rowcount} of {count} rows")
+        cursor, tuples = self._connection.cursor(), self._tuples(rows)
+        while part := list(islice(tuples, step)):
+            cursor.execute(start + ", ".join([marks] * len(part)), list(chain.from_iterable(part)))
+            if cursor.rowcount not in (len(part), -1):
+                raise LoadError(f"{table} took {cursor.rowcount} of {len(part)} rows")
         cursor.close()
+
+    def _tuples(self, rows: pa.Table) -> Iterator[tuple[Any, ...]]:
+        for first in range(0, rows.num_rows, _MOST_ROWS):
+            yield from zip(*map(self._parameters, rows.slice(first, _MOST_ROWS).columns), strict=True)
 
     def _parameters(self, column: pa.ChunkedArray) -> list[Any]:
         """Times and decimals go as text, since ODBC's own forms drop fractions and zones."""
