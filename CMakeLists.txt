@@ -33,12 +33,14 @@ add_library(rowcall_internals INTERFACE)
 target_include_directories(rowcall_internals INTERFACE src)
 target_compile_definitions(rowcall_internals INTERFACE ROWCALL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rowcall_internals INTERFACE
-  simdjson::simdjson hwy::hwy fmt::fmt FastFloat::fast_float Boost::headers Iconv::Iconv Threads::Threads)
+  simdjson::simdjson hwy::hwy fmt::fmt FastFloat::fast_float Boost::headers Iconv::Iconv Threads::Threads
+  ZLIB::ZLIB zstd::libzstd_shared)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
 # Packing a frame's members into vectors costs more than storing them one by one.
 set_source_files_properties(src/scan/framers.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+include(cmake/catalog.cmake)
 add_library(rowcall STATIC ${library_sources})
 add_library(rowcall::rowcall ALIAS rowcall)
 target_link_libraries(rowcall PUBLIC rowcall::core PRIVATE rowcall_internals)

@@ -22,6 +22,8 @@ class Layout {
   explicit Layout(LayoutSpec spec);
   static Layout from_json(std::string_view json);
   static Layout from_file(const std::filesystem::path& path);
+  /// One of `builtin_layout_names()`, in <rowcall/catalog.hpp>. Throws `LayoutError` for any other name.
+  static Layout builtin(std::string_view name);
 
   const LayoutSpec& spec() const;
   const std::vector<TableSchema>& tables() const;

@@ -85,14 +85,14 @@ void add_checks(Draft& draft, Totals& totals, const std::vector<CheckSpec>& chec
 void compile_checks(Draft& draft) {
   const std::vector<std::size_t> scopes = compile_scopes(draft);
   Totals totals{draft};
-  for (std::size_t i = 0; i < scopes.size(); ++i) {
-    const RecordSpec& spec = draft.plan.spec.records[i];
-    const Path path = record_path(i);
-    if (const auto& where = spec.where) {
+  for (std::size_t i = 0; i < draft.origins.size(); ++i) {
+    const Origin& origin = draft.origins[i];
+    const RecordSpec& spec = draft.plan.spec.records[origin.record];
+    if (const auto& where = origin.group != nullptr ? origin.group->where : spec.where) {
       draft.plan.records[i].where =
-          (path / "where").blame([&] { return compile_condition(draft, {i, i}, expr::parse(*where), *where); });
+          (origin.path / "where").blame([&] { return compile_condition(draft, {i, i}, expr::parse(*where), *where); });
     }
-    add_checks(draft, totals, spec.checks, path, i, scopes[i]);
+    if (origin.group == nullptr) add_checks(draft, totals, spec.checks, origin.path, i, scopes[i]);
   }
   add_checks(draft, totals, draft.plan.spec.checks, Path{}, std::nullopt, 0);
 }

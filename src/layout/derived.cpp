@@ -24,11 +24,11 @@ struct Derived {
 std::vector<Derived> parse_all(const Draft& draft) {
   std::vector<Derived> all;
   for (std::size_t record = 0; record < draft.plan.records.size(); ++record) {
-    const std::vector<FieldSpec>& fields = draft.plan.spec.records[record].fields;
+    const std::span<const FieldSpec> fields = draft.origins[record].fields;
     for (std::size_t i = 0; i < fields.size(); ++i) {
       const auto& source = fields[i].expr;
       if (!source) continue;
-      Path path = (record_path(record) / "fields")[i];
+      Path path = (draft.origins[record].path / "fields")[i];
       expr::Node tree = (path / "expr").blame([&] { return expr::parse(*source); });
       all.push_back({record, draft.capture_count(record) + i, &fields[i], std::move(path), std::move(tree)});
     }
@@ -41,7 +41,7 @@ std::vector<std::size_t> needs_of(const Draft& draft, const Derived& derived, co
   if (holds(derived.tree, is_total)) (derived.path / "expr").fail("a total can stand only in a check");
   for_each_name(derived.tree, [&](const expr::Node& name) {
     const Input input = input_of(draft, derived.context(), name);
-    if (input.kind != Input::Kind::field && input.kind != Input::Kind::earlier) return;
+    if (!is_field(input)) return;
     const std::pair place{input.record, input.index};
     const auto found = std::ranges::lower_bound(all, place, {}, &Derived::place);
     if (found != all.end() && found->place() == place) needs.push_back(static_cast<std::size_t>(found - all.begin()));

@@ -10,6 +10,11 @@ namespace rowcall::detail {
 namespace {
 
 void find_parents(Draft& draft, std::size_t child) {
+  if (const Origin& origin = draft.origins[child]; origin.group != nullptr) {
+    draft.plan.records[child].parents = {origin.owner};
+    draft.plan.records[origin.record].has_children = true;
+    return;
+  }
   const Path path = record_path(child) / "parent";
   RecordSet listed;
   for (const std::string& name : draft.plan.spec.records[child].parent) {
@@ -17,6 +22,7 @@ void find_parents(Draft& draft, std::size_t child) {
     if (!parent) path.fail("there is no record {}{}", detail::in_quotes(name), draft.record_names.hint(name));
     if (listed[*parent]) path.fail("{} is listed twice", detail::in_quotes(name));
     if (draft.plan.records[*parent].other_keys) path.fail("an \"other_keys\" record cannot be a parent");
+    if (draft.plan.records[*parent].repeat) path.fail("a repeating group cannot be a parent");
     listed.set(*parent);
     draft.plan.records[child].parents.push_back(*parent);
     draft.plan.records[*parent].has_children = true;

@@ -4,7 +4,6 @@
 
 #include <rowcall/values/characters.hpp>
 
-#include "layout/placement.hpp"
 #include "layout/reading.hpp"
 #include "value/text.hpp"
 
@@ -19,13 +18,14 @@ Value tag_value(const Field& field, const std::string& text, const Path& path) {
 
 }  // namespace
 
-Field compile_field(const LayoutSpec& layout, const RecordSpec* record, const FieldSpec& spec, const Path& path) {
-  if (const auto key = misplaced_key(FieldSite{layout.format, record, spec})) key->fail(path);
+Field compile_field(const LayoutSpec& layout, const FieldSite& site, const Path& path) {
+  if (const auto key = misplaced_key(site)) key->fail(path);
+  const FieldSpec& spec = site.field;
   Field field;
   field.name = spec.name;
   field.reading = compile_reading(layout, spec, path);
   field.output = spec.output && !spec.name.empty();
-  field.nullable = spec.on_error == OnError::null || (!spec.required && !spec.default_value);
+  field.nullable = spec.when || spec.on_error == OnError::null || (!spec.required && !spec.default_value);
   field.required = spec.required;
   field.on_error = spec.on_error;
   field.duplicates = spec.duplicates.value_or(Duplicates::reject);
@@ -45,6 +45,12 @@ Field compile_field(const LayoutSpec& layout, const RecordSpec* record, const Fi
 void check_size(std::size_t size, const Path& path) {
   if (size < 1 || size > largest_max_record_bytes)
     path.fail("expected 1 to {}, found {}", largest_max_record_bytes, size);
+}
+
+void check_marker(std::string_view text, const Path& path) {
+  if (text.empty() || !is_utf8(text) || text.find_first_of(std::string_view{"\r\n\0", 3}) != std::string_view::npos) {
+    path.fail("expected text with no line end or NUL, found {}", detail::in_quotes(text));
+  }
 }
 
 std::string_view trimmed(std::string_view text, Trim trim) {

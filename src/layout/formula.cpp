@@ -11,8 +11,19 @@ using expr::Node;
 using expr::SourceError;
 using Kind = Input::Kind;
 
-Input field_input(const Standpoint& context, std::size_t record, std::size_t field) {
-  return {record == context.row ? Kind::field : Kind::earlier, record, field};
+Input field_input(const Draft& draft, const Standpoint& context, std::size_t record, std::size_t field) {
+  const RecordPlan& holder = draft.plan.records[record];
+  if (const auto group = holder.fields[field].group) {
+    throw SourceError(fmt::format("{0} is a repeating group, not a value; a check can use count({0}) or sum({0}.FIELD)",
+                                  draft.plan.records[*group].name));
+  }
+  if (record == context.row) return {Kind::field, record, field};
+  if (context.row && draft.is_inside(*context.row, record)) return {Kind::owner, record, field};
+  if (holder.repeat && !context.any_group) {
+    throw SourceError(fmt::format("{0} is a repeating group, so outside it {0}.{1} can stand only in a total",
+                                  holder.name, holder.fields[field].name));
+  }
+  return {Kind::earlier, record, field};
 }
 
 [[noreturn]] void no_such_field(const Draft& draft, std::size_t record, const std::string& name) {
@@ -27,10 +38,13 @@ Input field_input(const Standpoint& context, std::size_t record, std::size_t fie
 }
 
 Input bare_name(const Draft& draft, const Standpoint& context, const std::string& name) {
-  if (context.owner) {
-    if (const auto field = draft.field_names[*context.owner].find(name)) {
-      return field_input(context, *context.owner, *field);
-    }
+  if (name == "_index" && context.row && draft.plan.records[*context.row].repeat) {
+    return {Kind::repeat_index, *context.row};
+  }
+  for (auto record = context.owner; record;) {
+    if (const auto field = draft.field_names[*record].find(name)) return field_input(draft, context, *record, *field);
+    const auto& repeat = draft.plan.records[*record].repeat;
+    record = repeat ? std::optional{repeat->owner} : std::nullopt;
   }
   if (context.row) {
     if (name == "line") return {Kind::line};
@@ -73,13 +87,14 @@ Input qualified_name(const Draft& draft, const Standpoint& context, const Node& 
   }
   const auto field = draft.field_names[*record].find(node.name);
   if (!field) no_such_field(draft, *record, node.name);
-  return field_input(context, *record, *field);
+  return field_input(draft, context, *record, *field);
 }
 
 Input position_input(const Plan& plan, const Standpoint& context, const Node& call) {
   if (plan.spec.format != Format::delimited || !context.row || plan.records[*context.row].pattern) {
     throw SourceError("field(N) is only for a delimited record with no \"pattern\"");
   }
+  if (plan.records[*context.row].repeat) throw SourceError("field(N) is not for a repeating group; name the field");
   const auto* const place = call.arguments.size() == 1 && call.arguments[0].kind == Node::Kind::literal
                                 ? std::get_if<std::int64_t>(&call.arguments[0].value)
                                 : nullptr;
@@ -92,12 +107,14 @@ Input position_input(const Plan& plan, const Standpoint& context, const Node& ca
 expr::Binding bind(const Plan& plan, const Standpoint& context, const Input& input, std::size_t slot) {
   switch (input.kind) {
     case Kind::field:
+    case Kind::owner:
     case Kind::earlier: {
       const Field& field = plan.records[input.record].fields[input.index];
       return {slot, field.reading.type, field.nullable || input.kind == Kind::earlier || !context.gives_column};
     }
     case Kind::line:
     case Kind::key: return {slot, {Type::text}, false};
+    case Kind::repeat_index:
     case Kind::line_number: return {slot, {Type::integer}, false};
     case Kind::param: return {slot, plan.params[input.index].reading.type, false};
     case Kind::capture: return {slot, plan.file_name.value().captures()[input.index].reading.type, true};

@@ -16,6 +16,8 @@ struct Standpoint {
   std::optional<std::size_t> owner;  ///< The record that states it, whose fields need no qualifier.
   /// It gives a column, whose rejected rows are dropped: so a field that is not nullable is never null.
   bool gives_column = false;
+  /// It only asks which records a total names, and so may name any repeating group.
+  bool any_group = false;
 };
 
 // These throw `SourceError`.
@@ -31,6 +33,11 @@ Formula compile_condition(const Draft& draft, const Standpoint& context, const e
                           std::string_view source);
 
 void require_bool(const expr::Expression& expression);
+
+/// A field of this row or of another.
+inline bool is_field(const Input& input) {
+  return input.kind == Input::Kind::field || input.kind == Input::Kind::earlier || input.kind == Input::Kind::owner;
+}
 
 /// A name, `field(N)`, `today()` or `now()`.
 bool is_input(const expr::Node& node);

@@ -123,7 +123,7 @@ bool hides(const Plan& plan, const std::vector<Demands>& demands, std::size_t fi
 
 void refuse_hidden_records(const Plan& plan) {
   std::vector<Demands> demands;
-  for (std::size_t later = 0; later < plan.records.size(); ++later) {
+  for (std::size_t later = 0; later < plan.spec.records.size(); ++later) {
     const RecordPlan& record = plan.records[later];
     demands.push_back(demands_of(record, plan.spec.format));
     for (std::size_t earlier = 0; earlier < later; ++earlier) {

@@ -59,21 +59,47 @@ struct FieldUses {
   Use trim{"trim", field.trim.has_value()};
   Use duplicates{"duplicates", field.duplicates.has_value()};
   Use output{"output", !field.output};
+  Use when{"when", field.when.has_value()};
+  Use repeat{"repeat", field.repeat.has_value()};
+  Use fields{"fields", !field.fields.empty()};
+  Use where{"where", field.where.has_value()};
 };
 
 void refuse_by_role(const FieldSite& site, const FieldUses& u, Rules& rules) {
   const bool unnamed = site.record != nullptr && site.field.name.empty();
   rules.refuse_if(site.record == nullptr,
                   {u.start, u.width, u.column, u.key, u.is, u.expr, u.implied, u.null, u.required, u.on_error, u.trim,
-                   u.duplicates, u.output},
+                   u.duplicates, u.output, u.when, u.repeat, u.fields, u.where},
                   "is not for a param");
   rules.refuse_if(u.expr.set,
                   {u.start, u.width, u.column, u.key, u.is, u.implied, u.decimal_mark, u.thousands_mark, u.sign,
-                   u.format, u.century_start, u.null, u.trim, u.duplicates},
+                   u.format, u.century_start, u.null, u.trim, u.duplicates, u.when, u.repeat},
                   R"(is for a field that is read from the file, not for one with "expr")");
-  rules.refuse_if(unnamed, {u.expr, u.null, u.required, u.fallback, u.on_error, u.output},
+  rules.refuse_if(unnamed, {u.expr, u.null, u.required, u.fallback, u.on_error, u.output, u.repeat},
                   R"(needs the field to have a "name")");
   rules.refuse_if(unnamed && !u.is.set, {u.type, u.trim}, R"(needs a "name" or an "is": a filler is never read)");
+  rules.refuse_if(u.is.set, {u.when}, R"(is not for a field with "is"; give the record a "when")");
+}
+
+void refuse_by_group(const FieldSite& site, const FieldUses& u, Rules& rules) {
+  rules.refuse_if(!u.repeat.set, {u.fields, u.where}, R"(needs "repeat")");
+  rules.refuse_if(site.in_group, {u.is}, "is not for a field in a repeating group");
+  if (site.record == nullptr || !u.repeat.set) return;
+  const RecordSpec& record = *site.record;
+  rules.refuse_if(record.header != Header::none, {u.repeat}, R"(is not for a record with a "header")");
+  rules.refuse_if(record.pattern || record.other_keys, {u.repeat}, R"(is not for a "pattern" or "other_keys" record)");
+  rules.refuse_if(record.ignore, {u.repeat}, "is not for an ignored record");
+  rules.refuse_if(true, {u.when}, R"(is not for a repeating group; use its "where", or a "repeat" that can be 0)");
+  rules.refuse_if(true, {u.is, u.duplicates, u.output}, "is not for a repeating group");
+  const bool keyed = site.format == Format::keyvalue;
+  const bool each = site.field.repeat->kind == RepeatSpec::Kind::each;
+  rules.refuse_if(keyed && !each, {u.repeat}, "can only be true in a keyvalue file");
+  rules.refuse_if(!keyed && each, {u.repeat}, R"(can be true only in a keyvalue file; give a count, or "rest")");
+  rules.refuse_if(keyed, {u.fields}, not_keyvalue);
+  rules.refuse_if(!keyed,
+                  {u.type, u.width, u.scale, u.implied, u.decimal_mark, u.thousands_mark, u.sign, u.format, u.utc,
+                   u.century_start, u.null, u.required, u.fallback, u.on_error, u.trim},
+                  R"(is not for a repeating group; put it on one of the group's "fields")");
 }
 
 void refuse_by_format(const FieldSite& site, const FieldUses& u, Rules& rules) {
@@ -85,6 +111,8 @@ void refuse_by_format(const FieldSite& site, const FieldUses& u, Rules& rules) {
   rules.refuse_if(header == Header::loose, {u.width}, R"(needs the columns in order: "header": "exact", or none)");
   rules.refuse_if(header == Header::none, {u.column}, R"(is only for a delimited record with a "header")");
   rules.refuse_if(site.format != Format::keyvalue, {u.key, u.duplicates}, only_keyvalue);
+  rules.refuse_if(site.field.name.empty() && (site.format != Format::delimited || header != Header::none), {u.when},
+                  R"(needs a "name": this filler keeps its place either way)");
 }
 
 void refuse_by_type(const FieldSpec& field, const FieldUses& u, Rules& rules) {
@@ -105,19 +133,31 @@ std::optional<MisplacedKey> misplaced_key(const LayoutSpec& layout, const Keys& 
   const LayoutSpec usual;
   const Use escape{"escape", layout.escape.has_value()};
   const Use multiline{"multiline", layout.multiline.has_value()};
+  const Use blank_lines{"blank_lines", layout.blank_lines != usual.blank_lines};
+  const Use set_separator{"set_separator", layout.set_separator.has_value()};
+  const Use set_start{"set_start", layout.set_start.has_value()};
+  const Use set_end{"set_end", layout.set_end.has_value()};
   Rules rules{written};
-  rules.refuse_if(
-      layout.format != Format::fixed,
-      {{"length", layout.length.has_value()}, {"positions", layout.positions != usual.positions}, {"framing", false}},
-      only_fixed);
+  rules.refuse_if(layout.format != Format::fixed,
+                  {{"length", layout.length.has_value()},
+                   {"positions", layout.positions != usual.positions},
+                   {"framing", layout.framing.has_value()}},
+                  only_fixed);
   rules.refuse_if(
       layout.format != Format::delimited,
       {{"delimiter", layout.delimiter.has_value()}, {"quote", layout.quote != usual.quote}, escape, multiline},
       only_delimited);
-  rules.refuse_if(
-      layout.format != Format::keyvalue,
-      {{"separator", layout.separator != usual.separator}, {"blank_lines", layout.blank_lines != usual.blank_lines}},
-      only_keyvalue);
+  rules.refuse_if(layout.format != Format::keyvalue,
+                  {{"separator", layout.separator != usual.separator}, blank_lines, set_separator, set_start, set_end},
+                  only_keyvalue);
+  rules.refuse_if(set_separator.set, {set_start, set_end}, R"(cannot be used with "set_separator")");
+  rules.refuse_if(set_separator.set || set_start.set || set_end.set, {blank_lines},
+                  R"(means nothing with "set_separator", "set_start" or "set_end")");
+  rules.refuse_if(layout.framing == Framing::length,
+                  {{"comment", layout.comment.has_value()},
+                   {"continuation", layout.continuation.has_value()},
+                   {"terminator", layout.terminator.has_value()}},
+                  R"(is about lines, but "framing" is "length")");
   rules.refuse_if(layout.format == Format::keyvalue, {{"ragged", layout.ragged}}, not_keyvalue);
   rules.refuse_if(!layout.quote, {escape, multiline}, R"(is about quoted values, but "quote" is null)");
   return rules.first();
@@ -149,6 +189,7 @@ std::optional<MisplacedKey> misplaced_key(const FieldSite& site, const Keys& wri
   const FieldUses uses{site.field};
   Rules rules{written};
   refuse_by_role(site, uses, rules);
+  refuse_by_group(site, uses, rules);
   refuse_by_format(site, uses, rules);
   refuse_by_type(site.field, uses, rules);
   return rules.first();

@@ -22,6 +22,7 @@ struct FieldSite {
   Format format;
   const RecordSpec* record;  ///< Null for a param.
   const FieldSpec& field;
+  bool in_group = false;
 };
 
 struct MisplacedKey {

@@ -16,11 +16,6 @@ using Key = JsonValue::Key<Target>;
 
 constexpr std::size_t language_version = 1;
 
-template <class Target>
-void not_supported(Target& /*target*/, In value) {
-  value.path().fail("this key is not supported yet");
-}
-
 void require(std::string_view key, const Keys& written, In object) {
   if (std::ranges::count(written, key) == 0) object.path().fail("\"{}\" is missing", key);
 }
@@ -31,12 +26,12 @@ Type read_type(In value) {
   return static_cast<Type>(value.index_in(names));
 }
 
-void read_sign(FieldSpec& field, In value) {
+bool read_has_sign(In value) {
   if (value.is("overpunch") || value.is("overpunch_leading")) {
     value.path().fail("\"{}\" is not supported yet", value.text());
   }
   if (!value.is("none")) value.expected("\"none\"");
-  field.has_sign = false;
+  return false;
 }
 
 std::size_t read_width(In value) { return value.is("rest") ? rest_of_line : value.count("a whole number or \"rest\""); }
@@ -80,51 +75,65 @@ CheckSpec read_check(In value) {
   return check;
 }
 
-constexpr auto field_keys = std::to_array<Key<FieldSpec>>({
-    {"name",
-     [](FieldSpec& f, In v) {
-       if (v.text().empty()) v.expected("a name (a filler has no \"name\" key)");
-       f.name = v.text();
-     }},
-    {"type", [](FieldSpec& f, In v) { f.type = read_type(v); }},
-    {"start", [](FieldSpec& f, In v) { f.start = v.count(); }},
-    {"width", [](FieldSpec& f, In v) { f.width = read_width(v); }},
-    {"column", [](FieldSpec& f, In v) { f.column = v.text(); }},
-    {"key", [](FieldSpec& f, In v) { f.key = v.text(); }},
-    {"is", [](FieldSpec& f, In v) { f.is = v.one_or_more(&JsonValue::scalar); }},
-    {"expr", [](FieldSpec& f, In v) { f.expr = v.text(); }},
-    {"scale", [](FieldSpec& f, In v) { f.scale = v.small_count(); }},
-    {"implied", [](FieldSpec& f, In v) { f.implied = v.flag(); }},
-    {"decimal_mark", [](FieldSpec& f, In v) { f.decimal_mark = v.text(); }},
-    {"thousands_mark", [](FieldSpec& f, In v) { f.thousands_mark = v.text(); }},
-    {"sign", read_sign},
-    {"format", [](FieldSpec& f, In v) { f.format = v.one_or_more(&JsonValue::text); }},
-    {"utc", [](FieldSpec& f, In v) { f.utc = v.flag(); }},
-    {"century_start", [](FieldSpec& f, In v) { f.century_start = v.small_count(); }},
-    {"null", [](FieldSpec& f, In v) { f.null = v.one_or_more(&JsonValue::scalar); }},
-    {"required", [](FieldSpec& f, In v) { f.required = v.flag(); }},
-    {"default", [](FieldSpec& f, In v) { f.default_value = v.scalar(); }},
-    {"on_error", [](FieldSpec& f, In v) { f.on_error = v.choice<OnError>({"reject", "null"}); }},
-    {"trim", [](FieldSpec& f, In v) { f.trim = v.choice<Trim>({"both", "left", "right", "none"}); }},
-    {"duplicates", [](FieldSpec& f, In v) { f.duplicates = v.choice<Duplicates>({"reject", "first", "last"}); }},
-    {"output", [](FieldSpec& f, In v) { f.output = v.flag(); }},
-    {"when", not_supported},
-    {"repeat", not_supported},
-    {"fields", not_supported},
-    {"storage", not_supported},
-});
-
-/// `record` is null for a param.
-std::vector<FieldSpec> read_fields(In list, Format format, const RecordSpec* record) {
-  return list.list([&](In value) {
-    FieldSpec field;
-    const Keys written = value.members(field, field_keys);
-    if (const auto key = misplaced_key(FieldSite{format, record, field}, written)) key->fail(value.path());
-    return field;
-  });
+RepeatSpec read_repeat(In value) {
+  using Kind = RepeatSpec::Kind;
+  if (value.is("rest")) return {.kind = Kind::rest};
+  if (value.is(Json::Kind::string)) return {.kind = Kind::expression, .expression = value.text()};
+  if (value.is(Json::Kind::boolean) && value.flag()) return {.kind = Kind::each};
+  return {.times = value.count(R"(a count, an expression, "rest" or true)")};
 }
 
 // What a list of fields or records may hold depends on the other keys of its object, so it is read after them.
+struct FieldDraft : FieldSpec {
+  std::optional<JsonValue> field_list;
+};
+
+constexpr auto field_keys = std::to_array<Key<FieldDraft>>({
+    {"name",
+     [](FieldDraft& f, In v) {
+       if (v.text().empty()) v.expected("a name (a filler has no \"name\" key)");
+       f.name = v.text();
+     }},
+    {"type", [](FieldDraft& f, In v) { f.type = read_type(v); }},
+    {"start", [](FieldDraft& f, In v) { f.start = v.count(); }},
+    {"width", [](FieldDraft& f, In v) { f.width = read_width(v); }},
+    {"column", [](FieldDraft& f, In v) { f.column = v.text(); }},
+    {"key", [](FieldDraft& f, In v) { f.key = v.text(); }},
+    {"is", [](FieldDraft& f, In v) { f.is = v.one_or_more(&JsonValue::scalar); }},
+    {"expr", [](FieldDraft& f, In v) { f.expr = v.text(); }},
+    {"scale", [](FieldDraft& f, In v) { f.scale = v.small_count(); }},
+    {"implied", [](FieldDraft& f, In v) { f.implied = v.flag(); }},
+    {"decimal_mark", [](FieldDraft& f, In v) { f.decimal_mark = v.text(); }},
+    {"thousands_mark", [](FieldDraft& f, In v) { f.thousands_mark = v.text(); }},
+    {"sign", [](FieldDraft& f, In v) { f.has_sign = read_has_sign(v); }},
+    {"format", [](FieldDraft& f, In v) { f.format = v.one_or_more(&JsonValue::text); }},
+    {"utc", [](FieldDraft& f, In v) { f.utc = v.flag(); }},
+    {"century_start", [](FieldDraft& f, In v) { f.century_start = v.small_count(); }},
+    {"null", [](FieldDraft& f, In v) { f.null = v.one_or_more(&JsonValue::scalar); }},
+    {"required", [](FieldDraft& f, In v) { f.required = v.flag(); }},
+    {"default", [](FieldDraft& f, In v) { f.default_value = v.scalar(); }},
+    {"on_error", [](FieldDraft& f, In v) { f.on_error = v.choice<OnError>({"reject", "null"}); }},
+    {"trim", [](FieldDraft& f, In v) { f.trim = v.choice<Trim>({"both", "left", "right", "none"}); }},
+    {"duplicates", [](FieldDraft& f, In v) { f.duplicates = v.choice<Duplicates>({"reject", "first", "last"}); }},
+    {"output", [](FieldDraft& f, In v) { f.output = v.flag(); }},
+    {"when", [](FieldDraft& f, In v) { f.when = v.text(); }},
+    {"repeat", [](FieldDraft& f, In v) { f.repeat = read_repeat(v); }},
+    {"fields", [](FieldDraft& f, In v) { f.field_list = v; }},
+    {"where", [](FieldDraft& f, In v) { f.where = v.text(); }},
+    {"storage", [](FieldDraft&, In v) { v.path().fail("this key is not supported yet"); }},
+});
+
+/// `record` is null for a param.
+std::vector<FieldSpec> read_fields(In list, Format format, const RecordSpec* record, bool in_group = false) {
+  return list.list([&](In value) {
+    FieldDraft field;
+    const Keys written = value.members(field, field_keys);
+    if (const auto key = misplaced_key(FieldSite{format, record, field, in_group}, written)) key->fail(value.path());
+    if (field.field_list) field.fields = read_fields(*field.field_list, format, record, true);
+    return std::move(static_cast<FieldSpec&>(field));
+  });
+}
+
 struct RecordDraft : RecordSpec {
   std::optional<JsonValue> field_list;
 };
@@ -159,9 +168,24 @@ RecordSpec read_record(In value, Format format) {
   return std::move(static_cast<RecordSpec&>(record));
 }
 
-void read_framing(LayoutDraft& /*layout*/, In value) {
-  if (value.is("length") || value.is("rdw")) value.path().fail("\"{}\" is not supported yet", value.text());
-  if (!value.is("lines")) value.expected("\"lines\"");
+void read_framing(LayoutDraft& layout, In value) {
+  if (value.is("rdw")) value.path().fail("\"rdw\" is not supported yet");
+  layout.framing = value.choice<Framing>({"lines", "length"});
+}
+
+constexpr auto continuation_keys = std::to_array<Key<ContinuationSpec>>({
+    {"prefix",
+     [](ContinuationSpec& c, In v) {
+       if (!v.is(Json::Kind::null)) c.prefixes = v.one_or_more(&JsonValue::text);
+     }},
+    {"join", [](ContinuationSpec& c, In v) { c.join = v.text(); }},
+    {"empty", [](ContinuationSpec& c, In v) { c.empty = v.text(); }},
+});
+
+void read_continuation(LayoutDraft& layout, In value) {
+  ContinuationSpec continuation;
+  require("prefix", value.members(continuation, continuation_keys), value);
+  layout.continuation = std::move(continuation);
 }
 
 constexpr auto layout_keys = std::to_array<Key<LayoutDraft>>({
@@ -191,11 +215,11 @@ constexpr auto layout_keys = std::to_array<Key<LayoutDraft>>({
     {"blank_lines", [](LayoutDraft& l, In v) { l.blank_lines = v.count(); }},
     {"version", [](LayoutDraft&, In) {}},  // See `check_version`.
     {"$schema", [](LayoutDraft&, In v) { v.text(); }},
-    {"continuation", not_supported},
-    {"terminator", not_supported},
-    {"set_separator", not_supported},
-    {"set_start", not_supported},
-    {"set_end", not_supported},
+    {"continuation", read_continuation},
+    {"terminator", [](LayoutDraft& l, In v) { l.terminator = v.text(); }},
+    {"set_separator", [](LayoutDraft& l, In v) { l.set_separator = v.text(); }},
+    {"set_start", [](LayoutDraft& l, In v) { l.set_start = v.text(); }},
+    {"set_end", [](LayoutDraft& l, In v) { l.set_end = v.text(); }},
 });
 
 // Before any other key, because a newer version explains keys that are unknown here.

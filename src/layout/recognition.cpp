@@ -60,16 +60,7 @@ void compile_when(Draft& draft, std::size_t index, const std::string& source) {
   std::optional<Node> tree = expr::parse(source);
   if (draft.plan.spec.format == Format::fixed) tree = take_text_tests(draft, index, std::move(*tree));
   if (!tree) return;
-  RecordPlan& record = draft.plan.records[index];
-  record.when = compile_condition(draft, {index, index}, *tree, source);
-  for (const Input& input : record.when->inputs) {
-    const auto refuse = [](std::string_view what) {
-      throw expr::SourceError(fmt::format("a \"when\" that reads {} is not supported yet", what));
-    };
-    if (input.kind == Input::Kind::earlier) refuse("an earlier record");
-    if (input.kind == Input::Kind::line_number) refuse("line_number");
-    if (input.kind == Input::Kind::field && record.fields[input.index].formula) refuse("a field with \"expr\"");
-  }
+  draft.plan.records[index].when = compile_condition(draft, {index, index}, *tree, source);
 }
 
 }  // namespace
@@ -80,7 +71,7 @@ void compile_recognition(Draft& draft) {
   for (const GroupCheck& check : plan.group_checks) {
     if (check.owner) states_a_total.set(*check.owner);
   }
-  for (std::size_t i = 0; i < plan.records.size(); ++i) {
+  for (std::size_t i = 0; i < plan.spec.records.size(); ++i) {
     RecordPlan& record = plan.records[i];
     const auto& when = plan.spec.records[i].when;
     if (when) (record_path(i) / "when").blame([&] { compile_when(draft, i, *when); });

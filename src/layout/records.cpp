@@ -38,10 +38,32 @@ std::size_t width_of(const LayoutSpec& layout, const FieldSpec& spec, const Fiel
 
 class RecordCompiler {
  public:
-  RecordCompiler(const LayoutSpec& layout, std::size_t index, Names& names)
-      : layout_(layout), spec_(layout.records[index]), path_(record_path(index)), names_(names) {}
+  RecordCompiler(Draft& draft, std::size_t index)
+      : draft_(draft),
+        index_(index),
+        origin_(draft.origins[index]),
+        layout_(draft.plan.spec),
+        spec_(layout_.records[origin_.record]),
+        path_(origin_.path),
+        names_(draft.field_names[index]) {}
 
   RecordPlan compile() && {
+    if (origin_.group != nullptr) {
+      start_group(*origin_.group);
+    } else {
+      start_record();
+    }
+    const Path fields = path_ / "fields";
+    const std::size_t count = record_.fields.size() + origin_.fields.size();
+    if (count > max_fields) fields.fail("a record has at most {} fields, not {}", max_fields, count);
+    record_.fields.reserve(count);
+    for (std::size_t i = 0; i < origin_.fields.size(); ++i) add_field(origin_.fields[i], fields[i]);
+    check_reads_something();
+    return std::move(record_);
+  }
+
+ private:
+  void start_record() {
     if (const auto key = misplaced_key(RecordSite{layout_.format, spec_})) key->fail(path_);
     record_.name = spec_.name;
     record_.at = spec_.at;
@@ -54,17 +76,20 @@ class RecordCompiler {
       record_.length = spec_.length ? spec_.length : layout_.length;
       record_.ragged = spec_.ragged.value_or(layout_.ragged);
     }
-
-    const Path fields = path_ / "fields";
-    const std::size_t count = record_.fields.size() + spec_.fields.size();
-    if (count > max_fields) fields.fail("a record has at most {} fields, not {}", max_fields, count);
-    record_.fields.reserve(count);
-    for (std::size_t i = 0; i < spec_.fields.size(); ++i) add_field(spec_.fields[i], fields[i]);
-    check_reads_something();
-    return std::move(record_);
   }
 
- private:
+  void start_group(const FieldSpec& group) {
+    const RepeatSpec& repeat = group.repeat.value();
+    record_.name = group.name;
+    record_.repeat = {origin_.owner, repeat.kind, repeat.times, std::nullopt};
+    record_.ragged = draft_.plan.records[origin_.owner].ragged;
+    if (repeat.kind != RepeatSpec::Kind::each) return;
+    FieldSpec value = group;
+    value.repeat.reset();
+    value.where.reset();
+    add_field(value, path_);
+  }
+
   void add_captures(const std::string& source, const Path& path) {
     record_.pattern = path.blame([&] { return expr::Pattern{source, inherited_reading(layout_)}; });
     for (const expr::Capture& capture : record_.pattern->captures()) {
@@ -81,43 +106,76 @@ class RecordCompiler {
   void add_field(const FieldSpec& spec, const Path& path) {
     if (!spec.expr && spec_.pattern) path.fail(R"(beside its captures, a "pattern" record has only "expr" fields)");
     if (!spec.expr && spec_.other_keys) path.fail(R"(a field of an "other_keys" record needs "expr", such as "key")");
-    Field field = compile_field(layout_, &spec_, spec, path);
+    Field field = compile_field(layout_, {layout_.format, &spec_, spec, origin_.group != nullptr}, path);
+    const std::string label = spec.column.value_or(spec.key.value_or(spec.name));
     if (!spec.expr) place(spec, field, path);
-    if (!spec.expr) field.label = spec.column.value_or(spec.key.value_or(spec.name));
-    const Field& added = add(std::move(field), path / "name");
+    if (spec.repeat) field = stand_in(spec, field, path);
+    if (!spec.expr && !spec.repeat) field.label = label;
+    record_.slides = record_.slides || spec.when || spec.repeat;
+    add(std::move(field), path / "name");
     if (!spec.expr && (layout_.format == Format::keyvalue || spec_.header != Header::none)) {
-      check_label(spec, added.label, path);
+      check_label(spec, label, path);
     }
   }
 
-  const Field& add(Field field, const Path& path) {
+  /// The field that stands for a group. The group itself is compiled after the records.
+  Field stand_in(const FieldSpec& spec, const Field& placed, const Path& path) {
+    const RepeatSpec& repeat = spec.repeat.value();
+    if (repeat.kind == RepeatSpec::Kind::times && (repeat.times < 1 || repeat.times > max_repeats)) {
+      (path / "repeat").fail("expected 1 to {}, found {}", max_repeats, repeat.times);
+    }
+    if (origin_.depth == max_group_depth) (path / "repeat").fail("groups nest at most {} deep", max_group_depth);
+    if (repeat.kind == RepeatSpec::Kind::rest) next_ = rest_of_line;
+    Field field;
+    field.name = spec.name;
+    field.start = placed.start;
+    field.anchored = placed.anchored;
+    field.group = draft_.origins.size();
+    draft_.origins.push_back(
+        {path, spec.fields, &spec, index_, record_.fields.size(), origin_.record, origin_.depth + 1});
+    return field;
+  }
+
+  bool is_link_column(const std::string& name) const {
+    if (name == "_line" || name == "_parent_line") return true;
+    return origin_.group != nullptr && (name == "_index" || name == "_parent_index");
+  }
+
+  void add(Field field, const Path& path) {
     if (!field.name.empty()) {
       names_.add(field.name, record_.fields.size(), path);
-      if (field.name.front() == '_' && (to_lower(field.name) == "_line" || to_lower(field.name) == "_parent_line")) {
+      if (field.name.front() == '_' && is_link_column(to_lower(field.name))) {
         path.fail("{} is reserved for the column that joins parents and children", detail::in_quotes(field.name));
       }
     }
     field.output = field.output && !spec_.ignore;
     if (field.output) columns_.add(field.name, path);
-    return record_.fields.emplace_back(std::move(field));
+    record_.fields.push_back(std::move(field));
   }
 
   void place(const FieldSpec& spec, Field& field, const Path& path) {
-    if (next_ == rest_of_line) path.fail(R"(no field can be read after one with "width": "rest")");
+    if (next_ == rest_of_line) path.fail(R"(no field can be read after one whose "width" or "repeat" is "rest")");
+    const bool rest = spec.width == rest_of_line || (spec.repeat && spec.repeat->kind == RepeatSpec::Kind::rest);
+    if (rest && origin_.group != nullptr) {
+      (path / (spec.repeat ? "repeat" : "width")).fail(R"("rest" would leave nothing for this group's next row)");
+    }
     if (layout_.format == Format::fixed) {
       place_fixed(spec, field, path);
     } else if (layout_.format == Format::delimited) {
-      field.start = record_.extent++;
+      field.start = record_.extent;
+      if (!spec.repeat) ++record_.extent;
       field.width = spec.width.value_or(0);
       next_ = field.width;
     }
-    reads_ = true;
+    const bool always_there = !spec.repeat && (!spec.when || layout_.format == Format::fixed);
+    reads_ = reads_ || origin_.group == nullptr || always_there;
   }
 
   void place_fixed(const FieldSpec& spec, Field& field, const Path& path) {
     if (spec.start) check_size(*spec.start, path / "start");
     field.start = spec.start ? *spec.start - 1 : next_;
-    field.width = width_of(layout_, spec, field, path);
+    field.anchored = spec.start.has_value();
+    field.width = spec.repeat ? 0 : width_of(layout_, spec, field, path);
     const bool rest = field.width == rest_of_line;
     const std::size_t end = field.start + (rest ? 1 : field.width);
     if (record_.length && end > *record_.length) {
@@ -143,7 +201,14 @@ class RecordCompiler {
 
   // Such a record would reject every line that it takes.
   void check_reads_something() const {
+    if (!reads_ && origin_.group != nullptr) {
+      (path_ / "fields").fail(R"(a group needs a field that each row holds: one with no "expr", "when" or "repeat")");
+    }
     if (reads_ || spec_.ignore || spec_.pattern || spec_.other_keys || record_.length) return;
+    const auto takes_its_keys = [&](const RecordSpec& other) {
+      return other.other_keys && std::ranges::count(other.parent, spec_.name) != 0;
+    };
+    if (std::ranges::any_of(layout_.records, takes_its_keys)) return;
     if (spec_.header != Header::none) {
       if (spec_.fields.empty()) return;
       (path_ / "fields").fail(R"(list the header's columns too, or leave "fields" out to take them all as text)");
@@ -152,6 +217,9 @@ class RecordCompiler {
                layout_.format == Format::keyvalue ? "" : R"( (such as {"width": "rest"}))");
   }
 
+  Draft& draft_;
+  std::size_t index_;
+  Origin origin_;  // A copy, as the draft's list grows.
   const LayoutSpec& layout_;
   const RecordSpec& spec_;
   Path path_;
@@ -163,6 +231,24 @@ class RecordCompiler {
   bool reads_ = false;
 };
 
+/// Fixed: the least that a row takes up, with its groups of a constant count. Throws if that is over its `length`.
+std::size_t check_least_size(const Draft& draft, std::size_t index) {
+  const RecordPlan& record = draft.plan.records[index];
+  std::size_t size = 0;
+  std::size_t shift = 0;
+  for (const Field& field : record.fields) {
+    if (field.anchored) shift = 0;
+    if (field.group) shift += draft.plan.records[*field.group].repeat->times * check_least_size(draft, *field.group);
+    size = std::max(size, field.start + shift + (field.width == rest_of_line ? 0 : field.width));
+  }
+  if (const std::size_t most = record.length.value_or(largest_max_record_bytes); size > most) {
+    (draft.origins[index].path / "fields")
+        .fail("with their groups these fields reach position {}, but {} is {}", size,
+              record.length ? R"("length")" : "the limit", most);
+  }
+  return size;
+}
+
 }  // namespace
 
 void compile_records(Draft& draft) {
@@ -171,19 +257,26 @@ void compile_records(Draft& draft) {
   if (count == 0 || count > max_record_types) {
     (Path{} / "records").fail("a layout has from 1 to {} records, not {}", max_record_types, count);
   }
-  draft.field_names.resize(count);
-  plan.records.reserve(count);
-  CaselessNames tables{"record names"};
   for (std::size_t i = 0; i < count; ++i) {
-    const RecordSpec& spec = plan.spec.records[i];
-    const Path name = record_path(i) / "name";
-    draft.record_names.add(spec.name, i, name);
-    tables.add(spec.name, name);
-    if (spec.name == "file" || spec.name == "param") name.fail("\"{0}\" is reserved for {0}.NAME", spec.name);
-    plan.records.push_back(RecordCompiler{plan.spec, i, draft.field_names[i]}.compile());
-    if (spec.header == Header::none) continue;
+    draft.origins.push_back({.path = record_path(i), .fields = plan.spec.records[i].fields, .record = i});
+  }
+  CaselessNames tables{"record names"};
+  for (std::size_t i = 0; i < draft.origins.size(); ++i) {
+    const FieldSpec* const group = draft.origins[i].group;
+    const std::string& name = group != nullptr ? group->name : plan.spec.records[i].name;
+    const Path path = draft.origins[i].path / "name";
+    if (i == max_record_types) path.fail("a layout has at most {} records and groups", max_record_types);
+    draft.record_names.add(name, i, path);
+    tables.add(name, path);
+    if (name == "file" || name == "param") path.fail("\"{0}\" is reserved for {0}.NAME", name);
+    draft.field_names.emplace_back();
+    plan.records.push_back(RecordCompiler{draft, i}.compile());
+    if (plan.records[i].header == Header::none) continue;
     if (plan.header_record) (record_path(i) / "header").fail("only one record can have a header");
     plan.header_record = i;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    if (plan.spec.format == Format::fixed && plan.records[i].slides) check_least_size(draft, i);
   }
 }
 

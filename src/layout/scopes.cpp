@@ -43,8 +43,8 @@ std::vector<std::size_t> compile_scopes(Draft& draft) {
     return entry->second;
   };
 
-  std::vector<std::size_t> total_scopes(count);
-  for (std::size_t i = 0; i < count; ++i) {
+  std::vector<std::size_t> total_scopes(plan.spec.records.size());
+  for (std::size_t i = 0; i < total_scopes.size(); ++i) {
     RecordPlan& record = plan.records[i];
     if (parents[i].any()) record.parent_scope = scope_of(parents[i]);
     total_scopes[i] = record.has_children ? scope_of(RecordSet{}.set(i)) : record.parent_scope.value_or(0);

@@ -8,7 +8,7 @@
 
 namespace rowcall::detail {
 
-/// Fills `Plan::scopes` and each `parent_scope`. Returns, for each record, the scope that its totals cover.
+/// Fills `Plan::scopes` and each `parent_scope`. Returns, for each listed record, the scope that its totals cover.
 std::vector<std::size_t> compile_scopes(Draft& draft);
 
 }  // namespace rowcall::detail

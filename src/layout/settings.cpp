@@ -13,19 +13,13 @@ namespace {
 
 constexpr std::uint64_t whole_in_parts_per_million = 1'000'000;
 
-void check_marker(std::string_view text, std::string_view key) {
-  if (text.empty() || !is_utf8(text) || text.find_first_of(std::string_view{"\r\n\0", 3}) != std::string_view::npos) {
-    (Path{} / key).fail("expected text with no line end or NUL, found {}", detail::in_quotes(text));
-  }
-}
-
 void check_character(char character, std::string_view key) {
   if (character <= ' ' || character > '~') (Path{} / key).fail("expected one visible ASCII character");
 }
 
 void check_delimited(const LayoutSpec& spec) {
   const Path root;
-  if (spec.delimiter) check_marker(*spec.delimiter, "delimiter");
+  if (spec.delimiter) check_marker(*spec.delimiter, Path{} / "delimiter");
   const std::string delimiters = spec.delimiter.value_or(",|;\t");
   for (const auto& [character, key] : {std::pair{spec.quote, "quote"}, std::pair{spec.escape, "escape"}}) {
     if (!character) continue;
@@ -42,7 +36,7 @@ void check_delimited(const LayoutSpec& spec) {
 }
 
 void check_keyvalue(const LayoutSpec& spec) {
-  check_marker(spec.separator, "separator");
+  check_marker(spec.separator, Path{} / "separator");
   check_size(spec.blank_lines, Path{} / "blank_lines");
   if (spec.comment == spec.separator) (Path{} / "comment").fail("it is the separator too");
 }
@@ -71,7 +65,7 @@ void compile_params(Draft& draft) {
   for (std::size_t i = 0; i < spec.params.size(); ++i) {
     const Path path = (Path{} / "params")[i];
     draft.param_names.add(spec.params[i].name, i, path / "name");
-    Field& param = draft.plan.params.emplace_back(compile_field(spec, nullptr, spec.params[i], path));
+    Field& param = draft.plan.params.emplace_back(compile_field(spec, {spec.format, nullptr, spec.params[i]}, path));
     param.output = param.nullable = false;
   }
 }
@@ -81,11 +75,11 @@ void compile_params(Draft& draft) {
 void compile_settings(Draft& draft) {
   const LayoutSpec& spec = draft.plan.spec;
   if (const auto key = misplaced_key(spec)) key->fail(Path{});
-  if (spec.comment) check_marker(*spec.comment, "comment");
+  if (spec.comment) check_marker(*spec.comment, Path{} / "comment");
   if (spec.format == Format::delimited) check_delimited(spec);
   if (spec.format == Format::keyvalue) check_keyvalue(spec);
   check_limits(spec);
-  check_marker(spec.encoding, "encoding");
+  check_marker(spec.encoding, Path{} / "encoding");
   try {
     check_encoding(spec.encoding);
   } catch (const UsageError& error) {

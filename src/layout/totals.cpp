@@ -28,7 +28,7 @@ std::size_t summed_record(const Draft& draft, Owner owner, const Node& argument,
   for_each_name(argument, [&](const Node& name) {
     any_bare = any_bare || name.qualifier.empty();
     if (name.qualifier.empty() && !is_owners_field(draft, owner, name)) return;
-    const Input input = input_of(draft, {std::nullopt, owner}, name);
+    const Input input = input_of(draft, {.row = std::nullopt, .owner = owner, .any_group = true}, name);
     if (input.kind == Input::Kind::earlier) named.push_back(input.record);
   });
   if (named.empty()) {

@@ -56,10 +56,7 @@ TEST_CASE("layout JSON: keys and values") {
 }
 
 TEST_CASE("layout JSON: what is not built is refused by name") {
-  for (const std::string key : {"continuation", "terminator", "set_separator", "set_start", "set_end"}) {
-    check_refusals({{with("`" + key + "`:`x`"), "$." + key, "not supported yet"}});
-  }
-  for (const std::string key : {"when", "repeat", "fields", "storage", "sign"}) {
+  for (const std::string key : {"storage", "sign"}) {
     check_refusals(
         {{fields("fixed", "{`" + key + "`:`overpunch`}"), "$.records[0].fields[0]." + key, "not supported"}});
   }

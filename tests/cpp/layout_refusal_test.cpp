@@ -196,9 +196,6 @@ TEST_CASE("layout: what expressions may read") {
       expr("keyvalue", "field(1)", "only for a delimited"),
       expr("keyvalue", "value", "`other_keys`"),
       when("n", "gives int"),
-      when("b.n = 1", "an earlier record is not supported yet"),
-      when("line_number = 1", "line_number is not supported yet"),
-      when("m = 1", "`expr` is not supported yet"),
       {delimited(tagged("a", ",`where`:`n + 1`")), "$.records[0].where", "gives int"},
       {delimited(tagged("a"), ",`checks`:[`n = count(a)`]"), "$.checks[0]", "write RECORD.n"},
   });

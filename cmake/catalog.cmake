@@ -1,0 +1,11 @@
+# Turns each src/catalog/NAME.json into an entry of the list that src/catalog/catalog.cpp includes.
+file(GLOB catalog_layouts CONFIGURE_DEPENDS src/catalog/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalog_layouts})
+set(catalog_entries "")
+foreach(layout IN LISTS catalog_layouts)
+  cmake_path(GET layout STEM name)
+  file(READ ${layout} json)
+  string(APPEND catalog_entries "Entry{\"${name}\", R\"layout(${json})layout\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT catalog/catalog_entries.inc CONTENT "@catalog_entries@" @ONLY)
+set_source_files_properties(src/catalog/catalog.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/catalog)
