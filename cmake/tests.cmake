@@ -13,12 +13,9 @@ target_link_libraries(rowcall_tests PRIVATE rowcall_test_main rowcall::rowcall r
 add_test(NAME rowcall_tests COMMAND rowcall_tests)
 
 # A program of its own, to prove that the core needs nothing linked.
-file(GLOB core_test CONFIGURE_DEPENDS tests/cpp/core_test.cpp)
-if(core_test)
-  add_executable(rowcall_core_tests tests/cpp/core_test.cpp)
-  target_link_libraries(rowcall_core_tests PRIVATE rowcall_test_main rowcall::core)
-  add_test(NAME rowcall_core_tests COMMAND rowcall_core_tests)
-endif()
+add_executable(rowcall_core_tests tests/cpp/core_test.cpp)
+target_link_libraries(rowcall_core_tests PRIVATE rowcall_test_main rowcall::core)
+add_test(NAME rowcall_core_tests COMMAND rowcall_core_tests)
 
 add_executable(stock_ledger examples/stock-ledger/main.cpp)
 target_link_libraries(stock_ledger PRIVATE rowcall::rowcall)
