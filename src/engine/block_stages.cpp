@@ -54,6 +54,7 @@ Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {
   if (!slots_[slot].block) slots_[slot].block = std::make_unique<Block>(setup_);
   Block& block = *slots_[slot].block;
   block.exact = exact;
+  if (exact && setup_.unended) chunker_.cut_every(*setup_.unended);
   // A record that is longer than a block is framed again with twice the text each time.
   const std::string_view tail = exact ? std::string_view{tail_} : std::string_view{};
   chunker_.claim(block.chunk, tail, std::max(block_bytes_, tail.size()), wary_);

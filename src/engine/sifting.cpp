@@ -78,12 +78,12 @@ bool counts_as_line(Kind kind) {
 
 /// Whether a record is `at: last` is known only from what follows it.
 void settle_last(Block& block, Sifted& sifted) {
-  if (sifted.open.empty() || block.too_long || block.chunk.ending == Ending::line) return;
+  if (sifted.open.empty() || block.too_long || (block.chunk.ending == Ending::line && !block.setup.unended)) return;
   const std::uint32_t last = sifted.open.back();
   if (std::any_of(block.kinds + last + 1, block.kinds + block.frames().size(), counts_as_line)) return;
   if (block.chunk.ending == Ending::file) {
     sifted.last = last;
-  } else if (!starts_record(block.plan->spec, block.tail())) {
+  } else if (block.setup.unended || !starts_record(block.plan->spec, block.tail())) {
     hold_back(block, last);
     sifted.open = sifted.open.first(sifted.open.size() - 1);
     sifted.odd = keep_if(sifted.odd, [last](std::uint32_t frame) { return frame < last; });
