@@ -25,8 +25,8 @@ RecordCounts count_fates(const Table& table) {
 }
 
 Column parent_lines(Block& block, Table& table, std::size_t scope) {
-  auto* const lines = block.arena.allocate<std::int64_t>(table.size());
   const Indexes bounds = row_bounds(block, block.segments[scope], table);
+  auto* const lines = block.arena.allocate<std::int64_t>(table.size());  // Last, so that its slack may be written.
   for (std::size_t segment = 0; segment + 1 < bounds.size(); ++segment) {
     if (bounds[segment] == bounds[segment + 1]) continue;
     const std::uint64_t line =

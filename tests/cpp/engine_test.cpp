@@ -107,6 +107,22 @@ TEST_CASE("engine: long delimiters do not overlap when stray quotes are weighed"
         Lines{R"(reject: quote r. line 1 offset 0 <a||b||"c>)", R"(row of r: <d"> null <f>)"});
 }
 
+TEST_CASE("engine: each child of several parents has its own parent's line") {
+  const auto* const layout = R"({"format": "fixed", "records": [
+    {"name": "a", "fields": [{"is": "A"}], "checks": ["count(c) > 0"]},
+    {"name": "b", "fields": [{"is": "B"}]},
+    {"name": "c", "parent": ["a", "b"], "fields": [{"is": "C"}]}]})";
+  std::string bytes;
+  Lines rows;
+  for (int line = 1; line < 32; line += 2) {
+    const bool is_a = line % 4 == 1;
+    bytes += is_a ? "A\nC\n" : "B\nC\n";
+    rows.emplace_back(is_a ? "row of a: " : "row of b: ").append(std::to_string(line));
+    rows.emplace_back("row of c: ").append(std::to_string(line));
+  }
+  CHECK(read_every_way(layout, bytes).records == rows);
+}
+
 TEST_CASE("engine: a line past the limit is blamed on the set that it may belong to") {
   const auto* const layout = R"({"format": "keyvalue", "comment": "#", "max_record_bytes": 10,
     "records": [{"name": "r", "fields": [{"name": "a"}]}]})";
