@@ -15,12 +15,13 @@ from ._table import Column
 LayoutLike: TypeAlias = "Layout | Mapping[str, Any] | str | os.PathLike[str]"
 
 _MAX_FILE_BYTES = 64 << 20
+_BUILTIN = "builtin:"
 
 
 class Layout:
     """A checked, compiled layout. It never changes, pickles, and can be shared between threads.
 
-    It is made from the path of a JSON file, from a dict that holds the same, or from another `Layout`.
+    It is made from the path of a JSON file, a dict that holds the same, `"builtin:NAME"`, or another `Layout`.
     Raises `LayoutError` if the layout is wrong, and `OSError` if its file cannot be read.
     """
 
@@ -55,7 +56,14 @@ class Layout:
         self._json, self._compiled = text, _native.Layout(text)
 
 
+def builtin_layouts() -> dict[str, dict[str, Any]]:
+    """A copy of each layout that `"builtin:NAME"` can name, to change and use in its place."""
+    return {name: json.loads(_native.builtin_layout_text(name)) for name in _native.builtin_layout_names()}
+
+
 def _json_of(layout: Mapping[str, Any] | str | os.PathLike[str]) -> bytes:
+    if isinstance(layout, str) and layout.startswith(_BUILTIN):
+        return _native.builtin_layout_text(layout.removeprefix(_BUILTIN)).encode()
     if isinstance(layout, str | os.PathLike):
         with open(layout, "rb") as file:
             if os.fstat(file.fileno()).st_size > _MAX_FILE_BYTES:

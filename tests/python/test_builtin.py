@@ -1,0 +1,253 @@
+"""The built-in layouts, on small files that are written here."""
+
+import datetime as dt
+import pickle
+import re
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import rowcall
+
+ACH_HEADER = "101 011000015 1234567802703010930A094101FIRST BANK             ORCHARD LTD"
+
+
+def read(name, lines, **options):
+    return rowcall.read("".join(f"{line}\n" for line in lines).encode(), f"builtin:{name}", strict=False, **options)
+
+
+def rows(result, table, *columns):
+    assert result.report.ok, str(result.report)
+    return [tuple(row[column] for column in columns) for row in result[table].to_pylist()]
+
+
+def edited(lines, line, old, new):
+    assert old in lines[line - 1]
+    return [text.replace(old, new, 1) if number == line else text for number, text in enumerate(lines, 1)]
+
+
+def assert_fails(result, line, says):
+    assert not result.report.ok
+    assert any(p.line == line and says in p.message for p in result.report.problems), str(result.report)
+
+
+def ach_entry(code, cents, middle, account="4455", addenda=0):
+    return f"6{code}011000015{account:17}{cents:010}{middle:39}{addenda}123456780000001"
+
+
+def ach_file(entry_class, entries, company="ORCHARD LTD"):
+    advice = entry_class == "ADV"
+    service, width = (280, 20) if advice else (200, 12)
+    money = {True: 0, False: 0}
+    details = [line for line in entries if line[0] == "6"]
+    for line in details:
+        money[int(line[2]) % 2 == 0 if advice else line[2] >= "5"] += int(line[27 if advice else 29 : 39])
+    totals = f"{sum(int(line[3:11]) for line in details) % 10**10:010}{money[True]:0{width}}{money[False]:0{width}}"
+    lines = [ACH_HEADER, f"5{service}{company:36}9876543210{entry_class}WAGES           270302   1123456780000007"]
+    lines += [*entries, f"8{service}{len(entries):06}{totals}".ljust(79) + "123456780000007"]
+    lines.append(f"9000001{len(lines) // 10 + 1:06}{len(entries):08}{totals}")
+    return [line.ljust(94) for line in lines] + ["9" * 94] * (-len(lines) % 10)
+
+
+PAYROLL = ach_file(
+    "PPD",
+    [
+        ach_entry(22, 125050, "E-17           ADA QUINCE", addenda=1),
+        "705MARCH".ljust(83) + "00010000001",
+        ach_entry(27, 999, "E-18           BO MEDLAR"),
+    ],
+)
+ADVICES = ach_file(
+    "ADV",
+    [f"6{code}011000015{'4455':15}{10**11 + code}011000015{'':30}0123456780610001" for code in (81, 82)],
+)
+
+
+def test_names_and_copies():
+    layouts = rowcall.builtin_layouts()
+    assert list(layouts) == ["bai2", "deb822", "ghcn-daily", "nacha", "nem12"]
+    for name, layout in layouts.items():
+        assert pickle.loads(pickle.dumps(rowcall.Layout(f"builtin:{name}"))).tables == rowcall.Layout(layout).tables
+    with pytest.raises(rowcall.LayoutError, match=r"no built-in layout .*nacha"):
+        rowcall.Layout("builtin:ach")
+
+
+def test_the_manual(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/built-in-layouts.md").read_text()
+    (tmp_path / "payroll.ach").write_text("\n".join(PAYROLL))
+    monkeypatch.chdir(tmp_path)
+    (code,) = re.findall(r"```python\n(.*?)```", page, re.S)
+    exec(code, {})
+    for name, layout in rowcall.builtin_layouts().items():
+        checks = [check["name"] for record in layout["records"] for check in record.get("checks", [])]
+        assert [word for word in [name, *checks, *rowcall.Layout(layout).tables] if f"`{word}`" not in page] == []
+
+
+def test_nacha():
+    result = read("nacha", PAYROLL)
+    assert rows(result, "entry", "is_debit", "account", "amount", "identification", "name") == [
+        (False, "4455", Decimal("1250.50"), "E-17", "ADA QUINCE"),
+        (True, "4455", Decimal("9.99"), "E-18", "BO MEDLAR"),
+    ]
+    assert rows(result, "addenda", "text", "_parent_line") == [("MARCH", 3)]
+    assert rows(result, "batch", "company_name", "effective_date") == [("ORCHARD LTD", dt.date(2027, 3, 2))]
+    assert rowcall.check("".join(PAYROLL).encode(), "builtin:nacha").ok
+    assert read("nacha", [line.rstrip() for line in PAYROLL]).report.ok
+
+
+@pytest.mark.parametrize(
+    ("entry_class", "middle", "expected"),
+    [
+        ("CTX", "INV-9          0000PEAR WORKS", ("4455", "INV-9", "PEAR WORKS", None)),
+        ("CIE", "ADA QUINCE     C-5", ("4455", "C-5", "ADA QUINCE", None)),
+        ("SHR", "0729000000000015500001111", ("4455", "072900000000001", None, "5500001111")),
+        ("IAT", "DE02120300000000202051", ("DE02120300000000202051", None, None, None)),
+    ],
+)
+def test_nacha_classes(entry_class, middle, expected):
+    result = read("nacha", ach_file(entry_class, [ach_entry(22, 1, middle)]))
+    assert rows(result, "entry", "account", "identification", "name", "card_or_item") == [expected]
+
+
+def test_nacha_iat():
+    addenda = [f"710SAL{500:018}{'':22}ADA QUINCE", *(f"7{code}TEXT {code}" for code in range(11, 19))]
+    result = read("nacha", ach_file("IAT", [ach_entry(22, 500, "DE02", "0009", 1), *addenda], f"{'':16}FF3{'':15}DE"))
+    assert rows(result, "batch", "company_name", "exchange_indicator", "destination_country") == [(None, "FF", "DE")]
+    assert rows(result, "iat_payment", "foreign_amount", "receiver_name") == [(5, "ADA QUINCE")]
+    assert rows(result, "iat_bank", "role") == [("originating",), ("receiving",), ("correspondent",)]
+
+
+def test_nacha_adv():
+    result = read("nacha", ADVICES)
+    assert rows(result, "adv_file_control", "debits", "credits") == [
+        (Decimal("1000000000.82"), Decimal("1000000000.81"))
+    ]
+    assert_fails(read("nacha", edited(ADVICES, 3, "100000000081", "100000000080")), 5, "batch_credits")
+    assert_fails(read("nacha", edited(ADVICES, 6, "100000000082", "100000000083")), 6, "file_debits")
+
+
+def test_nacha_hash_keeps_ten_digits():
+    assert read("nacha", ach_file("PPD", [ach_entry(22, 1, "").replace("011000015", "999999992")] * 101)).report.ok
+
+
+@pytest.mark.parametrize(
+    ("line", "position", "check"),
+    [
+        (3, 12, "check_digit"),
+        (6, 10, "batch_entry_count"),
+        (6, 20, "batch_hash"),
+        (6, 32, "batch_debits"),
+        (6, 44, "batch_credits"),
+        (6, 87, "batch_bank"),
+        (6, 94, "batch_number"),
+        (7, 7, "file_batch_count"),
+        (7, 13, "file_block_count"),
+        (7, 21, "file_entry_count"),
+        (7, 31, "file_hash"),
+        (7, 43, "file_debits"),
+        (7, 55, "file_credits"),
+    ],
+)
+def test_nacha_with_one_digit_wrong(line, position, check):
+    start = PAYROLL[line - 1][:position]
+    damaged = edited(PAYROLL, line, start, start[:-1] + str((int(start[-1]) + 1) % 10))
+    assert_fails(read("nacha", damaged), line, check)
+    if line != 6:  # The file's control would then differ from the batch's too.
+        assert read("nacha", damaged, levels={check: "warn"}).report.ok
+
+
+def test_nacha_cut_anywhere():
+    assert not any(read("nacha", PAYROLL[:count]).report.ok for count in range(7))
+
+
+STATEMENT = [
+    "01,BANK,ORCHARD,270301,2400,1,,,2/",
+    "02,ORCHARD,BANK,1,270228,,EUR,2/",
+    "03,4455,,010,-100,,,100,700,2,D,2,0,300/",
+    "88,1,400,400,50,1,V,270301,0900/",
+    "16,142,300,S,100,200,0,B1,C1,Pears, ripe",
+    "88,and boxed",
+    "16,195,400,D,1,2,400,B2,,/",
+    "16,475,50,Z/",
+    "49,1400,7/",
+    "98,1400,1,9/",
+    "99,1400,1,11/",
+]
+
+
+def test_bai2():
+    result = read("bai2", STATEMENT)
+    assert rows(result, "account", "currency") == [("EUR",)]
+    assert rows(result, "summary", "type_code", "amount", "value_date") == [
+        (10, -100, None),
+        (100, 700, None),
+        (400, 50, dt.date(2027, 3, 1)),
+    ]
+    assert rows(result, "summary_availability", "days", "amount", "_parent_index") == [(0, 300, 2), (1, 400, 2)]
+    assert rows(result, "transaction", "available_in_one_day", "bank_reference", "text") == [
+        (200, "B1", "Pears, ripe,and boxed"),
+        (None, "B2", None),
+        (None, None, None),
+    ]
+    assert rows(result, "transaction_availability", "days", "amount", "_parent_line") == [(2, 400, 7)]
+
+
+@pytest.mark.parametrize(
+    ("edit", "line", "check"),
+    [
+        ((3, "-100", "100"), 9, "account_total"),
+        ((8, "50", "51"), 9, "account_total"),
+        ((9, ",7", ",5"), 9, "account_line_count"),
+        ((10, "1400", "1401"), 10, "group_total"),
+        ((10, ",1,", ",2,"), 10, "group_account_count"),
+        ((10, ",9", ",8"), 10, "group_line_count"),
+        ((11, "1400", "1401"), 11, "file_total"),
+        ((11, ",1,", ",2,"), 11, "file_group_count"),
+        ((11, ",11", ",9"), 11, "file_line_count"),
+    ],
+)
+def test_bai2_damaged(edit, line, check):
+    assert_fails(read("bai2", edited(STATEMENT, *edit)), line, check)
+
+
+METER = [
+    "100,NEM12,202703020400,METERCO,SHOP",
+    "200,6001234567,E1,1,E1,N1,M9,kWh,30,",
+    f"300,20270301,{','.join(f'{n}.5' for n in range(48))},V,,,20270302031500,",
+    "400,1,40,A,,",
+    "400,41,48,S14,1,",
+    "500,S,ORDER1,20270302031500,0042",
+    "900",
+]
+
+
+def test_nem12():
+    readings = rows(read("nem12", METER), "reading", "nmi", "start", "value")
+    assert (len(readings), readings[-1]) == (48, ("6001234567", dt.datetime(2027, 3, 1, 23, 30), Decimal("47.5")))
+    assert_fails(read("nem12", edited(METER, 5, "41", "42")), 3, "events_cover_day")
+    assert_fails(read("nem12", edited(METER, 1, "NEM12", "NEM13")), 1, "version")
+    for damaged in (edited(METER, 3, ",7.5", ""), edited(METER, 3, ",7.5", ",7,5"), edited(METER, 2, "30", "15")):
+        assert [row["line"] for row in read("nem12", damaged).rejects.to_pylist()][:1] == [3]
+    assert not read("nem12", METER[:-1]).report.ok
+
+
+def test_ghcn_daily():
+    february = "XX000000001202702TMIN" + "  -15 IS" + "-9999   " * 26 + "   31  S" + "-9999   " * 3
+    assert rows(read("ghcn-daily", [february.rstrip()]), "day", "date", "value", "quality_flag") == [
+        (dt.date(2027, 2, 1), -15, "I"),
+        (dt.date(2027, 2, 28), 31, None),
+    ]
+    for damaged in (february[:-8] + "   12   ", february[:-8], february[:-5], february + "1"):
+        assert read("ghcn-daily", [damaged]).report.rejected == 1
+
+
+def test_deb822():
+    lines = ["Source: pear", "# A note", "Build-Depends: cmake,", "\tninja", "", "Package: pear", "Installed-Size: 12"]
+    lines += ["Description: a fruit", " Sweet: and green.", " .", "  * ripe", "Multi-Arch: same"]
+    result = read("deb822", lines)
+    assert rows(result, "stanza_field", "name", "text") == [("Source", "pear"), ("Build-Depends", "cmake,\nninja")]
+    assert rows(result, "package", "installed_size", "description") == [(12, "a fruit\nSweet: and green.\n\n * ripe")]
+    assert rows(result, "package_field", "package", "name", "text") == [("pear", "Multi-Arch", "same")]
+    for damaged in (["Source: pear", "no colon"], ["Package: pear", "Package: plum"]):
+        assert not read("deb822", damaged).report.ok
