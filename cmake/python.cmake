@@ -15,7 +15,8 @@ endif()
 
 set(package_source ${PROJECT_SOURCE_DIR}/python/rowcall)
 file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${package_source}
-  ${package_source}/*.py ${package_source}/*.pyi ${package_source}/py.typed ${package_source}/etl)
+  ${package_source}/*.py ${package_source}/*.pyi ${package_source}/*.json
+  ${package_source}/py.typed ${package_source}/etl)
 file(MAKE_DIRECTORY ${package})
 foreach(file IN LISTS package_files)
   file(CREATE_LINK ${package_source}/${file} ${package}/${file} SYMBOLIC)

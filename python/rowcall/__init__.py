@@ -6,7 +6,7 @@ at a time, and `parse` calls a function with each row.
 
 from ._batches import Batches
 from ._errors import Error, InvalidFile, LayoutError
-from ._layout import Layout
+from ._layout import Layout, builtin_layouts
 from ._reading import batches, check, parse, read
 from ._report import Problem, RecordCounts, Report
 from ._result import Result
@@ -27,6 +27,7 @@ __all__ = [
     "Result",
     "Table",
     "batches",
+    "builtin_layouts",
     "check",
     "parse",
     "read",

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include <rowcall/catalog.hpp>
 #include <rowcall/errors.hpp>
 
 #include "output/arrow_export.hpp"
@@ -96,6 +97,8 @@ void bind_layout(py::module_& module) {
           tables.append(py::make_tuple(table.name, describe_columns(table)));
         return tables;
       });
+  module.def("builtin_layout_names", &builtin_layout_names);
+  module.def("builtin_layout_text", &builtin_layout_text);
   py::class_<Options>(module, "Options").def(py::init(&make_options));
 }
 
