@@ -1,6 +1,6 @@
 #include "output/arrow_packer.hpp"
 
-#include "output/arrow_rejects.hpp"
+#include "output/reject_table.hpp"
 
 namespace rowcall::detail {
 

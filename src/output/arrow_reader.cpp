@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "output/arrow_rejects.hpp"
+#include "output/reject_table.hpp"
 
 namespace rowcall::detail {
 namespace {

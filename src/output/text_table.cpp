@@ -7,7 +7,6 @@
 #include <rowcall/values/format.hpp>
 
 #include "output/escape.hpp"
-#include "output/short_number.hpp"
 
 namespace rowcall::detail {
 
@@ -86,8 +85,8 @@ char* write_cell(char* out, const Column& column, std::size_t row, const Dialect
   if (column.is_null(row)) return dialect.null(out);
   switch (column.type.kind) {
     case Type::text: return dialect.text(out, column.get<std::string_view>(row));
-    case Type::integer: return write_quickly(out, {column.get<std::int64_t>(row), 0});
-    case Type::decimal: return write_quickly(out, column.get<Decimal>(row));
+    case Type::integer: return write(out, column.get<std::int64_t>(row));
+    case Type::decimal: return write(out, column.get<Decimal>(row));
     case Type::floating: return dialect.floating(out, column.get<double>(row));
     case Type::boolean: return write(out, column.get<bool>(row));
     case Type::date: return dialect.quote(write(dialect.quote(out), column.get<Date>(row)));

@@ -61,24 +61,62 @@ char* write_scaled(char* out, Unsigned magnitude, int width, int scale) {
   return out + whole + (scale > 0 ? scale + 1 : 0);
 }
 
+/// The digits of a number below 10^8, as values from 0 to 9, one in each byte and the first in the lowest.
+constexpr std::uint64_t eight_digits(std::uint64_t number) {
+  // Each step halves every lane at once. The multiplications and shifts divide by 100 and by 10.
+  const std::uint64_t fours = number / 10'000 | (number % 10'000) << 32U;
+  const std::uint64_t hundreds = (fours * 10'486 >> 20U) & 0x0000'007F'0000'007FU;
+  const std::uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16U;
+  const std::uint64_t tens = (pairs * 103 >> 10U) & 0x000F'000F'000F'000FU;
+  return tens | (pairs - 10 * tens) << 8U;
+}
+
+/// Writes the digits [first, last), and uses eight bytes at `out`.
+inline char* write_digits(char* out, std::uint64_t digits, int first, int last) {
+  const std::uint64_t text = (digits | 0x3030'3030'3030'3030U) >> (8 * first);
+  std::memcpy(out, &text, sizeof text);
+  return out + (last - first);
+}
+
+inline constexpr std::uint64_t word_limit = 100'000'000;
+
+/// Up to 16 digits and a scale below 8, with no branch on the count of digits, which no CPU can predict in real data.
+inline char* write_short(char* out, std::uint64_t magnitude, int scale) {
+  const int point = 8 - scale;
+  std::uint64_t digits = 0;
+  if (magnitude < word_limit) {
+    digits = eight_digits(magnitude);
+    const std::uint64_t units = std::uint64_t{1} << (8 * (point - 1));  // Written even if it is 0.
+    out = write_digits(out, digits, std::countr_zero(digits | units) / 8, point);
+  } else {
+    const std::uint64_t leading = eight_digits(magnitude / word_limit);
+    digits = eight_digits(magnitude % word_limit);
+    out = write_digits(write_digits(out, leading, std::countr_zero(leading) / 8, 8), digits, 0, point);
+  }
+  if (scale == 0) return out;
+  *out++ = '.';
+  return write_digits(out, digits, point, 8);
+}
+
 }  // namespace detail
 
 inline char* write(char* out, bool value) { return detail::write_word(out, value ? "true" : "false"); }
 
-inline char* write(char* out, std::int64_t value) { return std::to_chars(out, out + max_written_size, value).ptr; }
-
 /// With all the digits of its scale, which is from 0 to 38: `-0.50`.
 inline char* write(char* out, const Decimal& value) {
-  auto magnitude = static_cast<detail::UnsignedWide>(detail::to_wide(value.unscaled));
-  const bool negative = value.unscaled.high < 0;
-  if (negative) magnitude = -magnitude;
+  const auto sign = static_cast<detail::UnsignedWide>(detail::Wide{value.unscaled.high >> 63});  // All ones, or none.
+  const auto magnitude = (static_cast<detail::UnsignedWide>(detail::to_wide(value.unscaled)) ^ sign) - sign;
   *out = '-';
-  out += negative ? 1 : 0;
+  out += value.unscaled.high < 0 ? 1 : 0;
   const auto high = static_cast<std::uint64_t>(magnitude >> 64U);
   const auto low = static_cast<std::uint64_t>(magnitude);
-  if (high == 0) return detail::write_scaled(out, low, 64 - std::countl_zero(low), value.scale);
-  return detail::write_scaled(out, magnitude, 128 - std::countl_zero(high), value.scale);
+  if (high != 0) return detail::write_scaled(out, magnitude, 128 - std::countl_zero(high), value.scale);
+  if (low < detail::word_limit * detail::word_limit && value.scale < 8 && std::endian::native == std::endian::little)
+    return detail::write_short(out, low, value.scale);
+  return detail::write_scaled(out, low, 64 - std::countl_zero(low), value.scale);
 }
+
+inline char* write(char* out, std::int64_t value) { return write(out, Decimal{value, 0}); }
 
 /// The fewest digits that read back the same, laid out as Python does: `0.1`, `12.0`, `1e+16`, `nan`, `-inf`.
 inline char* write(char* out, double value) {

@@ -1,4 +1,4 @@
-#include "output/arrow_rejects.hpp"
+#include "output/reject_table.hpp"
 
 #include <algorithm>
 #include <array>
