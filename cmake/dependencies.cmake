@@ -2,9 +2,10 @@
 # -DCMAKE_DISABLE_FIND_PACKAGE_<package>=ON takes the pinned release regardless.
 include(FetchContent)
 
-# Provides `target`. A library of HEADERS needs only that folder; any other is built with its OPTIONS.
+# Provides `target`. A library of HEADERS needs only that folder; any other is built with its OPTIONS, from the
+# CMakeLists.txt in its SUBDIR, as the target BUILT if that is not the package's name.
 function(rowcall_require package target)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "URL;SHA256;HEADERS" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "URL;SHA256;HEADERS;SUBDIR;BUILT" "OPTIONS")
   if(NOT TARGET ${target})
     # Unversioned: Debian's version files match only their own minor or major release.
     find_package(${package} CONFIG QUIET GLOBAL)
@@ -30,8 +31,10 @@ function(rowcall_require package target)
     list(POP_FRONT arg_OPTIONS name value)
     set(${name} ${value})
   endwhile()
-  add_subdirectory(${source} ${binary} EXCLUDE_FROM_ALL SYSTEM)
-  if(NOT TARGET ${target})
+  add_subdirectory(${source}/${arg_SUBDIR} ${binary} EXCLUDE_FROM_ALL SYSTEM)
+  if(arg_BUILT)
+    add_library(${target} ALIAS ${arg_BUILT})
+  elseif(NOT TARGET ${target})
     add_library(${target} ALIAS ${package})
   endif()
 endfunction()
@@ -56,6 +59,15 @@ rowcall_require(FastFloat FastFloat::fast_float HEADERS include
 rowcall_require(Boost Boost::headers HEADERS .
   URL https://archives.boost.io/release/1.86.0/source/boost_1_86_0.tar.bz2
   SHA256 1bed88e40401b2cb7a1f76d4bab499e352fa4d0c5f31c0dbae64e24d34d7513b)
+find_package(ZLIB QUIET GLOBAL) # It installs no package file, so CMake's own module finds it.
+rowcall_require(ZLIB ZLIB::ZLIB BUILT zlibstatic
+  URL https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
+  SHA256 9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23
+  OPTIONS ZLIB_BUILD_EXAMPLES OFF SKIP_INSTALL_ALL ON)
+rowcall_require(zstd zstd::libzstd_shared SUBDIR build/cmake BUILT libzstd_static
+  URL https://github.com/facebook/zstd/releases/download/v1.5.7/zstd-1.5.7.tar.gz
+  SHA256 eb33e51f49a15e023950cd7825ca74a4a2b43db8354825ac24fc1b7ee09e6fa3
+  OPTIONS ZSTD_BUILD_STATIC ON ZSTD_BUILD_SHARED OFF ZSTD_BUILD_PROGRAMS OFF ZSTD_BUILD_TESTS OFF)
 
 if(ROWCALL_CLI)
   rowcall_require(CLI11 CLI11::CLI11 HEADERS include

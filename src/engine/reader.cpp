@@ -42,12 +42,12 @@ class Reader::Pipeline {
       : given_(std::move(layout)),
         setup_(given_, options, name_of_source(source, options), wants, early_problems_),
         chunker_(std::move(source), given_.spec(), setup_.stated_encoding),
-        threads_(thread_count(options, chunker_.size())),
+        threads_(thread_count(options, chunker_.text_size())),
         stages_(setup_, chunker_, detail::Scheduler::slots_for(threads_), options.block_bytes),
         tally_(given_.plan()),
         scheduler_(stages_, threads_, chunker_.is_stream()) {
     for (Problem& problem : early_problems_) tally_.add(std::move(problem));
-    if (wants.packer != nullptr) wants.packer->start(threads_, chunker_.size());
+    if (wants.packer != nullptr) wants.packer->start(threads_, chunker_.text_size());
   }
 
   const Batch* next() {
@@ -56,7 +56,7 @@ class Reader::Pipeline {
         if (!stages_.has_batch(*slot)) continue;
         const detail::Block& block = stages_.block(*slot);
         tally_.add(block);
-        delivered_ = block.chunk.offset + block.source_consumed;
+        delivered_ = block.chunk.compressed_end.value_or(block.chunk.offset + block.source_consumed);
         tables_ = &block.plan->tables;
         saw_last_ = block.chunk.ending == Ending::file && !block.too_long;
         over_ = block.too_long;

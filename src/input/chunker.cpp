@@ -31,6 +31,7 @@ constexpr std::size_t first_window = 512;
 Chunker::Chunker(Source source, const LayoutSpec& spec, const Encoding& stated) : spec_(spec), stated_(stated) {
   if (const auto* const path = std::get_if<std::filesystem::path>(&source)) {
     end_ = file_.emplace(*path).size();
+    name_ = path->string();
     if (end_ == 0) stream_ = [this](char* buffer, std::size_t count) { return file_->read(buffer, count); };
   } else if (const auto* const bytes = std::get_if<Bytes>(&source)) {
     memory_ = bytes->view;
@@ -42,6 +43,7 @@ Chunker::Chunker(Source source, const LayoutSpec& spec, const Encoding& stated) 
     pushed_ = true;
   }
   closed_ = !pushed_ && !is_stream();
+  if (closed_) settle_compression();
 }
 
 void Chunker::push(std::string_view bytes) {
@@ -55,7 +57,7 @@ void Chunker::close() {
   closed_ = true;
 }
 
-std::size_t Chunker::read(char* buffer, std::size_t count) {
+std::size_t Chunker::read_source(char* buffer, std::size_t count) {
   std::size_t done = 0;
   if (is_stream()) {
     while (done < count && !closed_) {
@@ -72,22 +74,47 @@ std::size_t Chunker::read(char* buffer, std::size_t count) {
   return done;
 }
 
+std::size_t Chunker::read(char* buffer, std::size_t count) {
+  if (!decompressor_) return read_source(buffer, count);
+  const std::size_t done = decompressor_->read(buffer, count);
+  if (read_all()) {
+    if (file_ && !is_stream()) file_->check_not_grown();
+    decompressor_->finish();
+  }
+  return done;
+}
+
 void Chunker::read_at(std::uint64_t offset, char* buffer, std::size_t count) const {
   if (file_) return file_->read_at(offset, buffer, count);
   std::copy_n(memory_.end() - static_cast<std::ptrdiff_t>(end_ - offset), count, buffer);
 }
 
+bool Chunker::settle_compression() {
+  if (compression_settled_) return true;
+  static_assert(Decompressor::longest_magic <= longest_mark);
+  std::array<char, Decompressor::longest_magic> bytes{};
+  held_.append(bytes.data(), read_source(bytes.data(), bytes.size() - held_.size()));
+  if (!closed_ && Decompressor::is_undecided(held_)) return false;
+  const auto rest = [this](char* buffer, std::size_t count) { return read_source(buffer, count); };
+  decompressor_ = Decompressor::open(held_, rest, name_);
+  if (decompressor_) held_.clear();
+  compression_settled_ = true;
+  return true;
+}
+
 bool Chunker::settle_encoding() {
   if (settled_) return true;
+  if (!settle_compression()) return false;
   std::array<char, longest_mark> bytes{};
   held_.append(bytes.data(), read(bytes.data(), longest_mark - held_.size()));
   for (const Mark& mark : marks) {
     if (held_.starts_with(mark.bytes)) {
       marked_.emplace(mark.encoding);
-      held_.erase(0, mark.bytes.size());
+      mark_bytes_ = mark.bytes.size();
+      held_.erase(0, mark_bytes_);
       break;
     }
-    if (!closed_ && mark.bytes.starts_with(held_)) return false;
+    if (!read_all() && mark.bytes.starts_with(held_)) return false;
   }
   if (encoding().kind() != Encoding::Kind::utf8) decoder_.emplace(encoding());
   settled_ = true;
@@ -96,7 +123,11 @@ bool Chunker::settle_encoding() {
 
 template <class Fetch>
 std::optional<std::size_t> Chunker::find_cut(std::uint64_t offset, std::size_t size, bool wary, Fetch fetch) {
-  for (std::size_t wanted = first_window;; wanted *= 8) {
+  if (record_bytes_ != 0) {
+    const auto extra = static_cast<std::size_t>((offset + size - mark_bytes_) % record_bytes_);
+    return extra < size ? std::optional{size - extra} : std::nullopt;
+  }
+  for (std::size_t wanted = first_window;; wanted *= 4) {
     const bool whole = wanted >= size;
     std::size_t from = whole ? 0 : size - wanted;
     from = std::min(size, from + static_cast<std::size_t>((0 - (offset + from)) % encoding().unit()));
@@ -104,14 +135,18 @@ std::optional<std::size_t> Chunker::find_cut(std::uint64_t offset, std::size_t s
     if (decoder_) decoder_->decode(raw, false, decoded_window_);
     const std::string_view text = decoder_ ? decoded_window_.view() : raw;
     if (const auto cut = guess_boundary(spec_, text, wary && !whole)) {
+      searched_ = (3 * searched_ + raw.size()) / 4;
       return from + (decoder_ ? decoder_->source_size(raw, text.substr(0, *cut)) : *cut);
     }
-    if (whole) return {};
+    if (whole) {
+      searched_ = size;
+      return {};
+    }
   }
 }
 
 void Chunker::claim(Chunk& chunk, std::string_view tail, std::size_t wanted, bool wary) {
-  const std::uint64_t start = position_;
+  const std::uint64_t start = decompressor_ ? decompressor_->produced() : position_;
   chunk.offset = start - held_.size() - tail.size();
   chunk.bytes.assign(tail);
   chunk.bytes.append(held_);
@@ -119,11 +154,12 @@ void Chunker::claim(Chunk& chunk, std::string_view tail, std::size_t wanted, boo
   const std::size_t known = chunk.bytes.size();
 
   std::optional<std::size_t> cut;
-  if (is_stream()) {
+  if (is_stream() || decompressor_) {
     chunk.bytes.keep(known + read(chunk.bytes.room_for(wanted), wanted));
     const std::string_view fresh = chunk.bytes.view().substr(known);
-    finished_ = closed_;
-    if (!finished_)
+    finished_ = read_all();
+    if (decompressor_) chunk.compressed_end = decompressor_->consumed();
+    if (!finished_ && fresh.size() == wanted)
       cut = find_cut(start, fresh.size(), wary, [&](std::size_t count) { return fresh.substr(fresh.size() - count); });
     held_ = fresh.substr(cut.value_or(fresh.size()));
     chunk.bytes.keep(chunk.bytes.size() - held_.size());
@@ -141,7 +177,7 @@ void Chunker::claim(Chunk& chunk, std::string_view tail, std::size_t wanted, boo
     chunk.unloaded = takes_all ? static_cast<std::size_t>(end_ - start) : cut.value_or(wanted);
     position_ += chunk.unloaded;
   }
-  chunk.ending = finished_ ? Ending::file : cut ? Ending::line : Ending::unknown;
+  chunk.ending = finished_ ? Ending::file : cut && record_bytes_ == 0 ? Ending::line : Ending::unknown;
 }
 
 void Chunker::load(Chunk& chunk) const {

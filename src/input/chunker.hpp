@@ -14,28 +14,37 @@
 #include <rowcall/reader.hpp>
 
 #include "input/decoder.hpp"
+#include "input/decompressor.hpp"
 #include "os/file.hpp"
 
 namespace rowcall::detail {
 
 struct Chunk {
   PaddedText bytes;
-  std::uint64_t offset = 0;  ///< In the source.
+  std::uint64_t offset = 0;  ///< In the source, once decompressed.
   Ending ending = Ending::unknown;
-  std::size_t unloaded = 0;  ///< So many more bytes are claimed, for `Chunker::load` to fetch.
+  std::size_t unloaded = 0;                     ///< So many more bytes are claimed, for `Chunker::load` to fetch.
+  std::optional<std::uint64_t> compressed_end;  ///< How much of a compressed source it took to get this far.
 };
 
 /// One thread at a time may use it, except for `load`.
 class Chunker {
  public:
   Chunker(Source source, const LayoutSpec& spec, const Encoding& stated);
+  Chunker(const Chunker&) = delete;
+  Chunker& operator=(const Chunker&) = delete;
 
   /// 0 where it is not known.
   std::uint64_t size() const { return pushed_ ? 0 : end_; }
+  /// As `size`, but 0 for a compressed source: its size says little of the work.
+  std::uint64_t text_size() const { return decompressor_ ? 0 : size(); }
   /// A stream is read by `claim`, and only on the caller's thread.
   bool is_stream() const { return static_cast<bool>(stream_); }
+  bool is_pushed() const { return pushed_; }
   /// Is there anything to claim now?
-  bool has_more() const { return !finished_ && (is_stream() || position_ < end_ || closed_); }
+  bool has_more() const {
+    return !finished_ && (is_stream() || position_ < end_ || closed_ || (decompressor_ && !decompressor_->starved()));
+  }
 
   void push(std::string_view bytes);
   void close();
@@ -44,14 +53,25 @@ class Chunker {
   bool settle_encoding();
   const Encoding& encoding() const { return marked_ ? *marked_ : stated_; }
 
+  /// The source has no lines, and its records probably have so many characters of one code unit each.
+  void cut_every(std::size_t characters) { record_bytes_ = characters * encoding().unit(); }
+
+  /// About how much text it has lately taken to find where to cut.
+  std::size_t search_bytes() const { return searched_; }
+
   /// Makes `chunk` of `tail`, which the chunk before left, and about `wanted` more bytes. With `wary`, a guess
   /// has been wrong before.
   void claim(Chunk& chunk, std::string_view tail, std::size_t wanted, bool wary);
   void load(Chunk& chunk) const;
 
  private:
-  /// Reads in order: fewer than `count` only at the end of what there is.
+  /// Looks for a magic number. False until enough bytes have come.
+  bool settle_compression();
+  /// Each reads in order: fewer than `count` only at the end of what there is. `read` decompresses.
+  std::size_t read_source(char* buffer, std::size_t count);
   std::size_t read(char* buffer, std::size_t count);
+  /// Has `read` given the last of the text?
+  bool read_all() const { return closed_ && (!decompressor_ || decompressor_->starved()); }
   void read_at(std::uint64_t offset, char* buffer, std::size_t count) const;
   /// Where to cut the `size` bytes from `offset`, whose last ones `fetch(count)` gives.
   template <class Fetch>
@@ -61,6 +81,12 @@ class Chunker {
   const Encoding& stated_;
   std::optional<Encoding> marked_;
   bool settled_ = false;
+  std::size_t mark_bytes_ = 0;
+  std::size_t record_bytes_ = 0;
+  std::size_t searched_ = 0;
+  bool compression_settled_ = false;
+  std::unique_ptr<Decompressor> decompressor_;
+  std::string name_ = "the input";
 
   std::optional<InputFile> file_;
   Stream stream_;
@@ -70,7 +96,7 @@ class Chunker {
   bool finished_ = false;
   std::uint64_t position_ = 0;
   std::uint64_t end_ = 0;
-  std::string held_;  // Read, just before `position_`, but in no chunk yet.
+  std::string held_;  // The last text that was read, if it is in no chunk yet.
 
   std::optional<Decoder> decoder_;
   Buffer<char> window_;

@@ -69,6 +69,16 @@ def test_anything_with_read_however_little_it_gives():
     assert_reads(SimpleNamespace(read=lambda size: bytearray(file.read(1))), None, SMALL_EVENTS)
 
 
+def test_compressed_bytes_files_and_file_objects(tmp_path):
+    packed = gzip.compress(LARGE[:1001], 1) + gzip.compress(LARGE[1001:], 1)
+    (tmp_path / "vans.gz").write_bytes(packed)
+    assert_reads(packed, None)
+    assert_reads(io.BytesIO(packed), None)
+    assert_reads(tmp_path / "vans.gz", "vans.gz")
+    with pytest.raises(OSError, match="is cut short"):
+        rowcall.read(packed[:-1], PARCELS)
+
+
 def test_a_decompressing_file_object():
     assert_reads(gzip.GzipFile(fileobj=io.BytesIO(gzip.compress(SMALL))), None, SMALL_EVENTS)
 
