@@ -72,7 +72,7 @@ class Report:
 
     @property
     def bytes(self) -> int:
-        """How much of the source was read."""
+        """How much of the source was read, once decompressed."""
         return int(self._data["bytes"])
 
     @property
@@ -87,7 +87,7 @@ class Report:
 
     @property
     def lines(self) -> dict[str, int]:
-        """The lines that are no record: `blank`, `comment`, `header`, `title`, `unknown` and `unclaimed_key`."""
+        """The lines that are no record, by kind: `blank`, `comment`, `header`, `between_sets` and so on."""
         return dict(self._data["lines"])
 
     @property

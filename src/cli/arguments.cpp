@@ -11,6 +11,7 @@ namespace rowcall::cli {
 namespace {
 
 constexpr int max_threads = 1024;
+constexpr std::int64_t max_count = 999'999'999'999;
 
 CLI::Option* add_text(CLI::App& command, const char* name, const char* value_name, std::optional<std::string>& target,
                       const char* help) {
@@ -24,18 +25,31 @@ void add_repeated(CLI::App& command, const char* name, const char* value_name, s
   command.add_option(name, target, help)->type_name(value_name)->allow_extra_args(false);
 }
 
+/// CLI11 would take `010` for octal.
+std::string without_leading_zeros(std::string number) {
+  while (number.size() > 1 && number.front() == '0') number.erase(0, 1);
+  return number;
+}
+
+template <class Target>
+CLI::Option* add_count(CLI::App& command, const char* name, Target& target, std::int64_t least, std::int64_t most,
+                       const char* help) {
+  const auto store = [&target](const std::int64_t& count) { target = static_cast<std::size_t>(count); };
+  return command.add_option_function<std::int64_t>(name, store, help)
+      ->transform(without_leading_zeros)
+      ->check(CLI::Range(least, most).description(""))
+      ->type_name("N");
+}
+
 CLI::App& add_command(CLI::App& app, const char* name, const char* help, Request& request) {
   CLI::App& command = *app.add_subcommand(name, help);
-  command.add_option("LAYOUT", request.layout, "A JSON layout")->required()->type_name("");
+  command.add_option("LAYOUT", request.layout, "A JSON layout, or builtin:NAME")->required()->type_name("");
   add_repeated(command, "--param", "NAME=VALUE", request.params, "One of the layout's params");
   add_repeated(command, "--level", "NAME=LEVEL", request.levels, "Set a named check to error, warn or off");
   add_text(command, "--encoding", "NAME", request.encoding, "In place of the layout's encoding");
   add_text(command, "--name", "NAME", request.name, "The file's name, for standard input or in place of its own");
   add_text(command, "--as-of", "WHEN", request.as_of, "What today() and now() give: a date, with or without a time");
-  const auto store_threads = [&request](const int& count) { request.threads = static_cast<std::size_t>(count); };
-  command.add_option_function<int>("--threads", store_threads, "Threads that parse; 0, the default, is all cores")
-      ->check(CLI::Range(0, max_threads).description(""))
-      ->type_name("N");
+  add_count(command, "--threads", request.threads, 0, max_threads, "Threads that parse; 0, the default, is all cores");
   return command;
 }
 
@@ -60,6 +74,16 @@ std::variant<Request, Answer> parse_arguments(int count, const char* const* argu
   add_text(convert, "--record", "NAME", request.record, "Write this one table to standard output");
   convert.add_flag("--raw", request.raw, "CSV: leave text as it is, even where a spreadsheet would run it");
 
+  CLI::App& show = add_command(app, "show", "Print each table's first rows, or cut one line into its fields", request);
+  show.add_option("FILE", file, "The file to show; - is standard input")->required()->type_name("");
+  CLI::Option* const rows =
+      add_count(show, "--rows", request.rows, 0, max_count, "Rows of each table; the default is 10");
+  add_count(show, "--line", request.line, 1, max_count, "Cut this line into its fields, under a ruler")->excludes(rows);
+  add_text(show, "--record", "NAME", request.record, "Only this table; with --line, cut the line as this record type");
+
+  CLI::App& layout = *app.add_subcommand("layout", "List the built-in layouts, or print one to copy and change");
+  layout.add_option("NAME", request.layout, "The layout to print")->type_name("");
+
   try {
     app.parse(count, arguments);
   } catch (const CLI::Success& success) {
@@ -69,9 +93,10 @@ std::variant<Request, Answer> parse_arguments(int count, const char* const* argu
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + " (see rowcall --help)");
   }
-  if (!check.parsed() && !convert.parsed()) throw UsageError("expected check or convert (see rowcall --help)");
-  if (convert.parsed()) {
-    request.command = Command::convert;
+  if (app.get_subcommands().empty()) throw UsageError("expected check, convert, show or layout (see rowcall --help)");
+  if (layout.parsed()) request.command = Command::layout;
+  if (convert.parsed() || show.parsed()) {
+    request.command = show.parsed() ? Command::show : Command::convert;
     request.files = {file};
   }
   return request;

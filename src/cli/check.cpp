@@ -1,5 +1,6 @@
 // `rowcall check`: one report for each file.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -7,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
+#include "cli/terminal.hpp"
 #include "output/escape.hpp"
 #include "output/messages.hpp"
 #include "output/report_json.hpp"
@@ -24,12 +26,12 @@ Outcome check_file(const std::string& file, const Layout& layout, const Options&
   try {
     const Input input(file);
     Reader reader(layout, input.source(), options, {.rows = false, .rejects = false});
-    while (reader.next() != nullptr) {
+    for (ProgressLine progress(input.label()); progress.next(reader) != nullptr;) {
     }
     const Report report = reader.finish();
     const Status status = report.ok ? Status::ok : Status::not_ok;
     if (json) return {status, detail::to_json(report) + '\n'};
-    return {status, detail::render_problems(report, input.label()) + detail::verdict(report, input.label()) + '\n'};
+    return {status, detail::render_report(report, input.label(), screen_of(STDOUT_FILENO))};
   } catch (const IoError& error) {
     const Status status = complain(error);
     if (!json) return {status, ""};

@@ -1,5 +1,6 @@
 // `rowcall convert`: a file's tables as CSV or JSON Lines, in a folder or on standard output.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
@@ -10,8 +11,9 @@
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
 #include "cli/staging.hpp"
-#include "output/arrow_rejects.hpp"
+#include "cli/terminal.hpp"
 #include "output/messages.hpp"
+#include "output/reject_table.hpp"
 #include "output/text_packer.hpp"
 #include "value/text.hpp"
 
@@ -65,7 +67,8 @@ Report write_tables(const Job& job, const std::vector<Output>& outputs) {
     outputs[table].write(
         detail::header_line(of_rejects ? detail::rejects_schema() : reader.tables()[table], job.format));
   };
-  while (const Batch* batch = reader.next()) {
+  ProgressLine progress(job.input.label(), std::ranges::count(outputs, STDOUT_FILENO, &Output::descriptor) != 0);
+  while (const Batch* batch = progress.next(reader)) {
     if (batch->parcel == nullptr) continue;
     const std::vector<std::string_view>& lines = static_cast<const detail::TextParcel*>(batch->parcel)->lines;
     for (std::size_t table = 0; table < lines.size(); ++table) {
@@ -115,8 +118,7 @@ Status convert(const Request& request, const Layout& layout, const Options& opti
   const Job job{layout, options, format_of(request), Input(request.files.front())};
   const Report report = request.out ? to_folder(job, *request.out) : to_standard_output(job, *request.record);
   if (!report.ok || !report.problems.empty()) {
-    const std::string_view label = job.input.label();
-    write_to_standard_error(detail::render_problems(report, label) + detail::verdict(report, label) + '\n');
+    write_to_standard_error(detail::render_report(report, job.input.label(), screen_of(STDERR_FILENO)));
   }
   return report.ok ? Status::ok : Status::not_ok;
 }

@@ -1,15 +1,17 @@
 // The `rowcall` command.
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <string>
 
+#include <rowcall/catalog.hpp>
 #include <rowcall/errors.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
-#include "output/messages.hpp"
+#include "cli/terminal.hpp"
 
 namespace rowcall::cli {
 
@@ -25,9 +27,9 @@ void prepare_process() {
   }
 }
 
-Layout load_layout(const std::string& path) {
+Layout layout_of(const std::string& path) {
   try {
-    return Layout::from_file(path);
+    return load_layout(path);
   } catch (const LayoutError& error) {
     throw UsageError(path + ": " + error.what());
   } catch (const IoError& error) {
@@ -42,9 +44,12 @@ Status run(int count, const char* const* arguments) {
     return Status::ok;
   }
   const auto& request = std::get<Request>(parsed);
+  if (request.command == Command::layout) return print_builtins(request);
   const Options options = options_of(request);
-  const Layout layout = load_layout(request.layout);
-  return request.command == Command::check ? check(request, layout, options) : convert(request, layout, options);
+  const Layout layout = layout_of(request.layout);
+  if (request.command == Command::check) return check(request, layout, options);
+  if (request.command == Command::convert) return convert(request, layout, options);
+  return request.line ? show_line(request, layout, options) : show_tables(request, layout, options);
 }
 
 }  // namespace
@@ -53,7 +58,8 @@ Status complain(const std::exception& error) {
   const auto* io = dynamic_cast<const IoError*>(&error);
   // A reader such as `head` has seen enough. That needs no message, but the file has not been proved.
   if (io != nullptr && io->code() == std::errc::broken_pipe) return Status::io;
-  write_to_standard_error("rowcall: error: " + detail::visible(error.what()) + '\n');
+  write_to_standard_error(fmt::format("rowcall: {} {}\n", screen_of(STDERR_FILENO).paint(detail::Ink::red, "error:"),
+                                      detail::visible(error.what())));
   if (dynamic_cast<const NoFile*>(&error) != nullptr) return Status::no_file;
   return dynamic_cast<const UsageError*>(&error) != nullptr ? Status::usage : Status::io;
 }

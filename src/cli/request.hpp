@@ -15,7 +15,7 @@ namespace rowcall::cli {
 /// The exit status. Of several, the highest counts.
 enum class Status : std::uint8_t { ok, not_ok, usage, no_file, io };
 
-enum class Command : std::uint8_t { check, convert };
+enum class Command : std::uint8_t { check, convert, show, layout };
 
 struct Request {
   Command command = Command::check;
@@ -35,8 +35,12 @@ struct Request {
   // Convert.
   std::string to;
   std::optional<std::string> out;
-  std::optional<std::string> record;
+  std::optional<std::string> record;  ///< Also for show.
   bool raw = false;
+
+  // Show.
+  std::size_t rows = 10;
+  std::optional<std::uint64_t> line;
 };
 
 /// What to print in place of doing anything: the help, or the version.

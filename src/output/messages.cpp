@@ -5,103 +5,46 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <span>
+#include <tuple>
 #include <vector>
-
-#include "value/text.hpp"
 
 namespace rowcall::detail {
 
 namespace {
 
-constexpr std::size_t chars_before_place = 60;
-constexpr std::size_t chars_after_place = 30;
-constexpr std::string_view ellipsis = "...";
+constexpr std::size_t narrowest_excerpt = 40;
+constexpr std::size_t widest_excerpt = 120;
 
-struct CodeRange {
-  char32_t first;
-  char32_t last;
-};
+Ink ink_of(Level level) { return level == Level::error ? Ink::red : Ink::yellow; }
 
-/// Controls, and the marks that hide text, break a line or change its direction.
-constexpr auto hidden = std::to_array<CodeRange>({{0, 0x1F},
-                                                  {0x7F, 0x9F},
-                                                  {0x200B, 0x200B},
-                                                  {0x200E, 0x200F},
-                                                  {0x2028, 0x202E},
-                                                  {0x2066, 0x2069},
-                                                  {0xFEFF, 0xFEFF}});
-
-// The main blocks only: `wcwidth` knows more, but depends on the locale.
-constexpr auto zero_width = std::to_array<CodeRange>({{0x300, 0x36F}, {0x200C, 0x200D}, {0xFE00, 0xFE0F}});
-constexpr auto double_width = std::to_array<CodeRange>({{0x1100, 0x115F},
-                                                        {0x2E80, 0xA4CF},
-                                                        {0xAC00, 0xD7A3},
-                                                        {0xF900, 0xFAFF},
-                                                        {0xFF01, 0xFF60},
-                                                        {0x1F300, 0x1FAFF},
-                                                        {0x20000, 0x3FFFD}});
-
-bool is_in(std::span<const CodeRange> ranges, char32_t code) {
-  return std::any_of(ranges.begin(), ranges.end(),
-                     [&](CodeRange range) { return range.first <= code && code <= range.last; });
-}
-
-/// Takes the first character off valid UTF-8.
-char32_t take_char(std::string_view& text) {
-  const Character character = first_character(text);
-  text.remove_prefix(character.size);
-  return character.code;
-}
-
-/// The bytes in the first `count` characters of valid UTF-8.
-std::size_t size_of_chars(std::string_view text, std::size_t count) {
-  std::string_view rest = text;
-  for (; count > 0 && !rest.empty(); --count) take_char(rest);
-  return text.size() - rest.size();
-}
-
-std::size_t screen_width(std::string_view text) {
-  std::size_t width = 0;
-  while (!text.empty()) {
-    const char32_t code = take_char(text);
-    if (!is_in(zero_width, code)) width += is_in(double_width, code) ? 2U : 1U;
+/// The part of an excerpt that fits in `columns`. The place comes first, and then what leads to it.
+Excerpt window_of(const Excerpt& whole, std::size_t columns) {
+  const std::size_t before = screen_width(whole.before);
+  const std::size_t after = screen_width(whole.after);
+  const std::size_t for_place = columns - std::min(before + after, columns / 3);
+  if (screen_width(whole.place) > for_place) {
+    const std::string lead = visible_end(whole.before, columns / 3);
+    return {lead, visible_start(whole.place, columns - screen_width(lead)), ""};
   }
-  return width;
+  const std::size_t left = columns - screen_width(whole.place);
+  const std::string lead = visible_end(whole.before, left - std::min(after, left / 3));
+  return {lead, visible(whole.place), visible_start(whole.after, left - screen_width(lead))};
 }
 
-std::string escape_of(char32_t code) {
-  switch (code) {
-    case '\t': return "\\t";
-    case '\n': return "\\n";
-    case '\r': return "\\r";
-    default: break;
-  }
-  const auto number = static_cast<std::uint32_t>(code);
-  return number < 0x80 ? fmt::format("\\x{:02X}", number) : fmt::format("\\u{:04X}", number);
-}
-
-std::string lead_in(const Problem& problem) {
-  std::string text = visible(problem.excerpt.before);
-  const std::size_t chars = count_chars(text);
-  if (chars <= chars_before_place) return text;
-  return text.replace(0, size_of_chars(text, chars - chars_before_place), ellipsis);
-}
-
-std::string lead_out(const Problem& problem) {
-  std::string text = visible(problem.excerpt.after);
-  const std::size_t kept = size_of_chars(text, problem.excerpt.place.empty() ? chars_before_place : chars_after_place);
-  return kept == text.size() ? text : text.replace(kept, std::string::npos, ellipsis);
-}
-
-std::string draw_excerpt(const Problem& problem) {
-  const std::string before = lead_in(problem);
-  const std::string place = visible(problem.excerpt.place);
-  const std::string margin = fmt::format("{:>5}", problem.line == 0 ? "" : std::to_string(problem.line));
-  std::string drawing = fmt::format("\n{} | {}{}{}", margin, before, place, lead_out(problem));
+std::string draw_excerpt(const Problem& problem, const Screen& screen) {
+  const std::string margin = fmt::format("{:>5} |", problem.line == 0 ? "" : std::to_string(problem.line));
+  // One column is spare for a caret that stands past the end.
+  const std::size_t columns = std::clamp(screen.columns, narrowest_excerpt, widest_excerpt) - margin.size() - 2;
+  const auto [before, place, after] = window_of(problem.excerpt, columns);
+  const Ink ink = ink_of(problem.level);
+  std::string drawing =
+      fmt::format("\n{} {}{}{}", screen.paint(Ink::faint, margin), before, screen.paint(ink, place), after);
   if (problem.column != 0 || !place.empty()) {
-    drawing += fmt::format("\n{} | {}{}", std::string(margin.size(), ' '), std::string(screen_width(before), ' '),
-                           std::string(std::max<std::size_t>(1, screen_width(place)), '^'));
+    drawing += fmt::format("\n{} {}{}", screen.paint(Ink::faint, fmt::format("{:>{}}", '|', margin.size())),
+                           std::string(screen_width(before), ' '),
+                           screen.paint(ink, std::string(std::max<std::size_t>(1, screen_width(place)), '^')));
   }
   return drawing;
 }
@@ -113,14 +56,56 @@ std::string position(const Problem& problem, std::string_view file) {
 }
 
 /// `text: `, or nothing if there is no text.
-std::string label(std::string_view text) { return text.empty() ? "" : visible(text) + ": "; }
+std::string label(std::string_view text, const Screen& screen, Ink ink = Ink::bold) {
+  return text.empty() ? "" : screen.paint(ink, visible(text) + ':') + ' ';
+}
 
-std::vector<std::string_view> faults_of(const Report& report) {
-  std::vector<std::string_view> faults;
+std::string subject_of(const Problem& problem) {
+  const bool has_both = !problem.record.empty() && !problem.field.empty();
+  return problem.record + (has_both ? "." : "") + problem.field;
+}
+
+/// What is the same in problems of one kind. A message's values start at its first digit or quote, but a header's
+/// problems each name another column.
+auto kind_of(const Problem& problem) {
+  const std::size_t values = problem.code == Code::header ? SIZE_MAX : problem.message.find_first_of("\"0123456789");
+  return std::tuple{problem.code, problem.level, subject_of(problem), problem.message.substr(0, values)};
+}
+
+/// The first few, with `...` if there are others, or may be.
+std::string some_of(std::vector<std::string> items, bool may_be_more) {
+  constexpr std::size_t most = 5;
+  if (may_be_more || items.size() > most) {
+    items.resize(std::min(items.size(), most));
+    items.emplace_back("...");
+  }
+  return fmt::format("{}", fmt::join(items, ", "));
+}
+
+void add_once(std::vector<std::string>& items, std::string item) {
+  if (!item.empty() && std::ranges::find(items, item) == items.end()) items.push_back(std::move(item));
+}
+
+/// Of `count` problems that are not drawn, the report lists those in `known`.
+std::string sum_up(std::string_view code, std::uint64_t count, std::span<const Problem* const> known) {
+  std::vector<std::string> subjects;
+  std::vector<std::string> lines;
+  for (const Problem* problem : known) {
+    add_once(subjects, visible(subject_of(*problem)));
+    if (problem->line != 0) add_once(lines, std::to_string(problem->line));
+  }
+  const bool partly = known.size() < count;
+  std::string text = fmt::format("{} more with the code {}", count, code);
+  if (!subjects.empty()) text += fmt::format(", {}in {}", partly ? "first " : "", some_of(subjects, false));
+  if (!lines.empty()) text += fmt::format(", at line{} {}", lines.size() == 1 ? "" : "s", some_of(lines, partly));
+  return text;
+}
+
+std::vector<std::string> faults_of(const Report& report) {
+  std::vector<std::string> faults;
   for (const Problem& problem : report.problems) {
-    const std::string_view name = name_of(problem.code);
-    const bool fails_file = problem.level == Level::error && problem.code >= Code::file_name;
-    if (fails_file && std::find(faults.begin(), faults.end(), name) == faults.end()) faults.push_back(name);
+    if (problem.level == Level::error && problem.code >= Code::file_name)
+      add_once(faults, std::string(name_of(problem.code)));
   }
   if (!report.complete) faults.emplace_back("not read to its end");
   return faults;
@@ -128,53 +113,53 @@ std::vector<std::string_view> faults_of(const Report& report) {
 
 }  // namespace
 
-std::string visible(std::string_view text) {
-  const std::string valid = printable(text);
-  std::string shown;
-  for (std::string_view rest = valid; !rest.empty();) {
-    const char* start = rest.data();
-    const char32_t code = take_char(rest);
-    shown += is_in(hidden, code) ? escape_of(code) : std::string(start, rest.data());
-  }
-  return shown;
+std::string render(const Problem& problem, std::string_view file, const Screen& screen) {
+  return fmt::format("{}{}{}{}{}", label(position(problem, file), screen),
+                     label(problem.level == Level::error ? "error" : "warning", screen, ink_of(problem.level)),
+                     label(subject_of(problem), screen, Ink::plain), visible(problem.message),
+                     problem.excerpt == Excerpt{} ? "" : draw_excerpt(problem, screen));
 }
 
-std::string render(const Problem& problem, std::string_view file) {
-  const bool has_both = !problem.record.empty() && !problem.field.empty();
-  return fmt::format("{}{}: {}{}{}", label(position(problem, file)),
-                     problem.level == Level::error ? "error" : "warning",
-                     label(problem.record + (has_both ? "." : "") + problem.field), visible(problem.message),
-                     problem.excerpt == Excerpt{} ? "" : draw_excerpt(problem));
-}
-
-std::string render_problems(const Report& report, std::string_view file) {
+std::string render_problems(const Report& report, std::string_view file, const Screen& screen) {
   std::string text;
-  std::array<std::uint64_t, code_names.size()> listed{};
+  std::map<decltype(kind_of({})), std::size_t> seen;
+  std::array<std::uint64_t, code_names.size()> drawn{};
+  std::array<std::vector<const Problem*>, code_names.size()> left_out;
   for (const Problem& problem : report.problems) {
-    text += render(problem, file) + '\n';
-    ++listed[static_cast<std::size_t>(problem.code)];
+    const auto code = static_cast<std::size_t>(problem.code);
+    if (++seen[kind_of(problem)] > drawn_of_a_kind) {
+      left_out[code].push_back(&problem);
+    } else {
+      text += render(problem, file, screen) + '\n';
+      ++drawn[code];
+    }
   }
-  for (std::size_t code = 0; code < listed.size(); ++code) {
-    if (report.problem_counts[code] <= listed[code]) continue;
-    text += fmt::format("{}note: {} more with the code {}\n", label(file), report.problem_counts[code] - listed[code],
-                        code_names[code]);
+  for (std::size_t code = 0; code < drawn.size(); ++code) {
+    if (report.problem_counts[code] <= drawn[code]) continue;
+    text += fmt::format("{}{}{}\n", label(file, screen), label("note", screen, Ink::cyan),
+                        sum_up(code_names[code], report.problem_counts[code] - drawn[code], left_out[code]));
   }
   return text;
 }
 
-std::string verdict(const Report& report, std::string_view file) {
+std::string verdict(const Report& report, std::string_view file, const Screen& screen) {
   std::uint64_t kept = 0;
   std::uint64_t skipped = 0;
   for (const RecordCounts& record : report.records) {
     kept += record.kept;
     skipped += record.skipped;
   }
-  std::string text = label(file) + (report.ok ? "ok" : "not ok");
+  std::string text =
+      label(file, screen) + (report.ok ? screen.paint(Ink::green, "ok") : screen.paint(Ink::red, "not ok"));
   if (const auto faults = faults_of(report); !faults.empty()) text += fmt::format(" ({})", fmt::join(faults, ", "));
   text += fmt::format(": {} kept", kept);
   if (report.rejected != 0) text += fmt::format(", {} rejected", report.rejected);
   if (skipped != 0) text += fmt::format(", {} skipped", skipped);
   return text;
+}
+
+std::string render_report(const Report& report, std::string_view file, const Screen& screen) {
+  return render_problems(report, file, screen) + verdict(report, file, screen) + '\n';
 }
 
 }  // namespace rowcall::detail

@@ -21,8 +21,9 @@ std::string json_of(const RecordCounts& record) {
 }
 
 std::string json_of(const LineCounts& lines) {
-  return fmt::format(R"({{"blank":{},"comment":{},"header":{},"title":{},"unknown":{},"unclaimed_key":{}}})",
-                     lines.blank, lines.comment, lines.header, lines.title, lines.unknown, lines.unclaimed_key);
+  std::vector<std::string> members;
+  for (const auto& [name, count] : named_counts(lines)) members.push_back(fmt::format(R"("{}":{})", name, count));
+  return fmt::format("{{{}}}", fmt::join(members, ","));
 }
 
 std::string json_of(const Problem& problem) {
@@ -49,6 +50,16 @@ std::string problem_counts_of(const Report& report) {
 }
 
 }  // namespace
+
+std::vector<std::pair<std::string_view, std::uint64_t>> named_counts(const LineCounts& lines) {
+  return {{"blank", lines.blank},
+          {"comment", lines.comment},
+          {"header", lines.header},
+          {"title", lines.title},
+          {"unknown", lines.unknown},
+          {"unclaimed_key", lines.unclaimed_key},
+          {"between_sets", lines.between_sets}};
+}
 
 std::string to_json(const Report& report) {
   return fmt::format(R"({{"ok":{},"complete":{},"name":{},"header":{},"bytes":{},"rejected":{},)"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <clocale>
+#include <cwchar>
 #include <cwctype>
 #include <numeric>
 #include <vector>
@@ -18,14 +19,20 @@ namespace {
 
 constexpr std::size_t max_quoted_chars = 60;
 
-locale_t unicode_locale() {
+/// Null if the system has none.
+locale_t installed_locale() {
   static const locale_t locale = [] {
     for (const char* name : {"C.UTF-8", "en_US.UTF-8"}) {
       if (const locale_t found = newlocale(LC_CTYPE_MASK, name, locale_t{})) return found;
     }
-    throw Error("letter case beyond ASCII needs the C.UTF-8 locale, which is not installed");
+    return locale_t{};
   }();
   return locale;
+}
+
+locale_t unicode_locale() {
+  if (const locale_t locale = installed_locale()) return locale;
+  throw Error("letter case beyond ASCII needs the C.UTF-8 locale, which is not installed");
 }
 
 void append_character(std::string& out, char32_t code) {
@@ -52,12 +59,6 @@ std::string map_case(std::string_view text, wint_t (*map_wide)(wint_t, locale_t)
 }
 
 std::string escaped_byte(char byte) { return fmt::format("\\x{:02X}", static_cast<unsigned char>(byte)); }
-
-/// Controls, and what would hide in a message or reorder it.
-bool is_invisible(char32_t code) {
-  return code < 0x20 || (code >= 0x7F && code <= 0xA0) || (code >= 0x200B && code <= 0x200F) ||
-         (code >= 0x2028 && code <= 0x202F) || (code >= 0x2066 && code <= 0x2069) || code == 0xFEFF;
-}
 
 std::string escaped_character(char32_t code) {
   switch (code) {
@@ -116,6 +117,19 @@ char32_t fold_case(char32_t code) {
   // Through upper case, so that both small sigmas meet. ASCII letters match only ASCII, unlike the Kelvin sign.
   const char32_t folded = towlower_l(towupper_l(code, unicode_locale()), unicode_locale());
   return folded < 0x80 ? code : folded;
+}
+
+bool is_invisible(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code <= 0xA0) || (code >= 0x200B && code <= 0x200F) ||
+         (code >= 0x2028 && code <= 0x202F) || (code >= 0x2060 && code <= 0x2069) || code == 0xAD || code == 0xFEFF;
+}
+
+std::size_t columns_of(char32_t code) {
+  if (code < 0x80) return 1;
+  const locale_t before = uselocale(installed_locale());
+  const int columns = wcwidth(static_cast<wchar_t>(code));
+  uselocale(before);
+  return columns < 0 ? 1 : static_cast<std::size_t>(columns);
 }
 
 std::string printable(std::string_view text) {

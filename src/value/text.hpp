@@ -24,6 +24,12 @@ Character first_character(std::string_view text);
 /// One code for all the cases of a letter.
 char32_t fold_case(char32_t code);
 
+/// Controls, and what would hide in a message or reorder it.
+bool is_invisible(char32_t code);
+
+/// How many columns a terminal gives a character that is not invisible.
+std::size_t columns_of(char32_t code);
+
 /// The same text, with each byte that is not UTF-8 written as `\xNN`.
 std::string printable(std::string_view text);
 
