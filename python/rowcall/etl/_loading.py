@@ -49,6 +49,7 @@ def read_into(
         if columns:  # Or they come from the file's header, with its first rows.
             writer.prepare(record, columns)
     rejects = _Rejects(transaction, writer, load_id)
+    rows = dict.fromkeys(feed.layout.tables, 0)
     options = feed.read_options(file.name, now, load_id)
     try:
         with (
@@ -58,6 +59,7 @@ def read_into(
         ):
             for record, table in batches:
                 writer.add(record, table)
+                rows[record] += len(table)
             writer.flush()
             writer.wait()
     except Exception as error:
@@ -69,8 +71,7 @@ def read_into(
     attempt.report = batches.report
     rejects.flush()
     file.require_unchanged()
-    counts = batches.report.records
-    attempt.rows = {record: counts[record].kept for record in feed.tables or feed.layout.tables}
+    attempt.rows = {record: count for record, count in rows.items() if record in feed.tables or feed.mode == "validate"}
 
 
 @contextmanager
