@@ -14,6 +14,7 @@ namespace rowcall::detail {
 namespace {
 
 constexpr std::size_t kibibyte = 1024;
+constexpr std::size_t usual_block = 256 * kibibyte;
 
 /// A block should stay near the second cache, and hold enough rows to pay for each column's setting up.
 std::size_t block_size(const Plan& plan, std::size_t asked) {
@@ -30,7 +31,7 @@ std::size_t block_size(const Plan& plan, std::size_t asked) {
     const std::optional<Repeat>& repeat = plan.records[type].repeat;
     if (repeat) rows[type] = std::min(rows[repeat->owner] * std::max<std::size_t>(repeat->times, 1), largest);
   }
-  return std::min(std::clamp(fields * 4 * kibibyte, 256 * kibibyte, 1024 * kibibyte),
+  return std::min(std::clamp(fields * 4 * kibibyte, usual_block, 4 * usual_block),
                   8 * kibibyte * kibibyte / std::ranges::max(rows) + 1);
 }
 
@@ -53,17 +54,21 @@ Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {
   if (setup_.encoding != &chunker_.encoding()) setup_.encoding = &chunker_.encoding();
   if (!slots_[slot].block) slots_[slot].block = std::make_unique<Block>(setup_);
   Block& block = *slots_[slot].block;
-  block.exact = exact;
+  slots_[slot].waits = exact && long_record_;
+  block.exact = exact && !long_record_;
   if (exact && setup_.unended) chunker_.cut_every(*setup_.unended);
   // A record that is longer than a block is framed again with twice the text each time.
-  const std::string_view tail = exact ? std::string_view{tail_} : std::string_view{};
-  chunker_.claim(block.chunk, tail, std::max(block_bytes_, tail.size()), wary_);
+  const std::string_view tail = block.exact ? std::string_view{tail_} : std::string_view{};
+  std::size_t wanted = std::max(block_bytes_, exact ? tail_.size() : 0);
+  // Finding a cut is not shared between threads, so where records are long, blocks are too.
+  if (block_bytes_ >= usual_block) wanted = std::max(wanted, std::min(16 * chunker_.search_bytes(), 8 * usual_block));
+  chunker_.claim(block.chunk, tail, wanted, wary_);
   return {true, chunker_.has_more()};
 }
 
 void BlockStages::prepare(std::size_t slot) {
   chunker_.load(slots_[slot].block->chunk);
-  parse(slots_[slot]);
+  if (!slots_[slot].waits) parse(slots_[slot]);
 }
 
 void BlockStages::parse(Slot& slot) {
@@ -96,8 +101,29 @@ void BlockStages::redo(Slot& slot) {
   block.chunk.offset -= tail_.size();
   block.chunk.bytes.assign(tail_.append(block.chunk.bytes.view()));
   block.exact = true;
-  wary_ = true;
   parse(slot);
+}
+
+bool BlockStages::only_lengthens_tail(Block& block) {
+  const std::size_t size = tail_.size() + block.chunk.bytes.size();
+  // Parsing each time that it has grown by an eighth costs little, and finds a record that passes the limit.
+  if (block.chunk.ending == Ending::file || size > parsed_tail_bytes_ + parsed_tail_bytes_ / 8) return false;
+  decode_text(block);
+  if (long_record_->may_end_in(block.text)) return false;
+  tail_ += block.chunk.bytes.view();
+  return true;
+}
+
+void BlockStages::keep_tail(const Block& block) {
+  tail_ = block.chunk.bytes.view().substr(block.source_consumed);
+  parsed_tail_bytes_ = tail_.size();
+  if (!tail_.empty() && block.chunk.ending == Ending::line) wary_ = true;
+  long_record_.reset();
+  // A piece of text in any other encoding cannot be decoded by itself.
+  if (tail_.size() >= LongRecord::least_bytes && chunker_.is_pushed() &&
+      setup_.encoding->kind() != Encoding::Kind::multi_byte) {
+    long_record_.emplace(setup_, block.tail());
+  }
 }
 
 void BlockStages::report_limit(Block& block) {
@@ -109,6 +135,10 @@ void BlockStages::report_limit(Block& block) {
 
 Stages::Joined BlockStages::join(std::size_t slot) {
   Block& block = *slots_[slot].block;
+  if (slots_[slot].waits && only_lengthens_tail(block)) {
+    slots_[slot].parsed = false;
+    return Joined::in_order;
+  }
   if (!block.exact && (!tail_.empty() || block.needs_context)) redo(slots_[slot]);
   if (!slots_[slot].parsed) {
     tail_ = block.chunk.bytes.view();
@@ -125,7 +155,7 @@ Stages::Joined BlockStages::join(std::size_t slot) {
   if (block.too_long) report_limit(block);
   if (block.too_long || block.chunk.ending == Ending::file) return Joined::last;
 
-  tail_ = block.chunk.bytes.view().substr(block.source_consumed);
+  keep_tail(block);
   const bool past_start =
       ledger_.context().any_record && (!setup_.heading || ledger_.context().lines > setup_.heading->line);
   return tail_.empty() && past_start && !block.plan->reads_in_order ? Joined::free : Joined::in_order;

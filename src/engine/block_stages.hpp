@@ -10,6 +10,7 @@
 
 #include "engine/block.hpp"
 #include "engine/ledger.hpp"
+#include "engine/long_record.hpp"
 #include "engine/scheduler.hpp"
 #include "input/chunker.hpp"
 
@@ -20,7 +21,7 @@ class BlockStages final : public Stages {
   BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std::size_t block_bytes);
 
   const Block& block(std::size_t slot) const { return *slots_[slot].block; }
-  /// False if the block was too short to show the header or the framing, and so holds nothing.
+  /// False if the block was too short to tell anything, and so holds nothing.
   bool has_batch(std::size_t slot) const { return slots_[slot].parsed; }
 
   Claimed claim(std::size_t slot, bool exact) override;
@@ -32,11 +33,14 @@ class BlockStages final : public Stages {
   struct Slot {
     std::unique_ptr<Block> block;
     bool parsed = false;
+    bool waits = false;  ///< It is a piece of a long record, and is parsed only if it may end it.
   };
 
   void parse(Slot& slot);
   /// Parses the block again, after the tail that the one before it left.
   void redo(Slot& slot);
+  bool only_lengthens_tail(Block& block);
+  void keep_tail(const Block& block);
   void report_limit(Block& block);
 
   Setup& setup_;
@@ -48,7 +52,9 @@ class BlockStages final : public Stages {
   // These belong to the ordered stage, and to a block that is exact.
   Ledger ledger_;
   std::string tail_;
-  bool settled_;  // Is it known where the header is, and whether the file has lines?
+  std::size_t parsed_tail_bytes_ = 0;
+  std::optional<LongRecord> long_record_;  // If `tail_` is the start of one, and more is pushed.
+  bool settled_;                           // Is it known where the header is, and whether the file has lines?
   std::vector<Problem> header_problems_;
   std::atomic<bool> wary_ = false;
 };

@@ -155,19 +155,23 @@ HWY_FLATTEN void clear_equal(const char* text, Span* spans, std::size_t count, s
 HWY_FLATTEN void trim_lightly(const char* text, Span* spans, std::size_t count, bool space_after) {
   const Padding padding{' '};
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text);
-  for (std::size_t row = 0; row < count; ++row) {
-    Span span = spans[row];
-    if (space_after) {
-      span.end -= std::min(span.size(), (bytes + span.end)[-1] == ' ' ? 1U : 0U);
-    } else {
-      span.begin = std::min(span.begin + (bytes[span.begin] == ' ' ? 1 : 0), span.end);
+  const auto trim = [&](auto after) HWY_ATTR {
+#pragma GCC unroll 2
+    for (std::size_t row = 0; row < count; ++row) {
+      Span span = spans[row];
+      if constexpr (after) {
+        span.end -= std::min(span.size(), (bytes + span.end)[-1] == ' ' ? 1U : 0U);
+      } else {
+        span.begin = std::min(span.begin + (bytes[span.begin] == ' ' ? 1 : 0), span.end);
+      }
+      if ((bytes[span.begin] <= ' ' || (bytes + span.end)[-1] <= ' ') && span.begin != span.end) [[unlikely]] {
+        span.end = trimmed_end(text, span, padding);
+        span.begin = trimmed_begin(text, span, padding);
+      }
+      spans[row] = span;
     }
-    if ((bytes[span.begin] <= ' ' || (bytes + span.end)[-1] <= ' ') && span.begin != span.end) [[unlikely]] {
-      span.end = trimmed_end(text, span, padding);
-      span.begin = trimmed_begin(text, span, padding);
-    }
-    spans[row] = span;
-  }
+  };
+  space_after ? trim(std::true_type{}) : trim(std::false_type{});
 }
 
 }  // namespace rowcall::scan::HWY_NAMESPACE
