@@ -64,6 +64,7 @@ def test_bai2(path):
     if "several records on one line" in expected["oddities"]:
         first = result.report.problems[0]
         assert (result.report.ok, first.code, first.line) == (False, "field_count", 1)
+        assert "must start a new line" in first.message
         return
     assert result.report.ok == is_sound(expected), str(result.report)
     assert set(failed_lines(result.report)) == {check["line"] for check in expected["failed_checks"]}
