@@ -4,6 +4,7 @@ import json
 import subprocess
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from bench import cases
 from bench.measure import best_seconds
@@ -13,7 +14,7 @@ CALLBACK_GOALS = {"pipe": 1000, "batches": 1500}  # MB/s; a slower machine needs
 SHARE_OF_ARROW_RATE = 0.7
 
 
-def suite(session: Session) -> dict[str, dict]:
+def suite(session: Session) -> dict[str, dict[str, Any]]:
     """The fastest repetition of each benchmark, by name. The suite's own JSON is left beside the inputs."""
     out = session.folder / "native.json"
     inputs = [f"{case.name}={session.file(case).parent}" for case in session.among(cases.TUNED)]
@@ -33,14 +34,15 @@ def cpp(session: Session) -> Iterator[Figure]:
     runs = suite(session)
 
     def rate(benchmark: str, name: str) -> float:
-        return runs[f"{benchmark}/{name}"]["bytes_per_second"] / 1e6
+        return float(runs[f"{benchmark}/{name}"]["bytes_per_second"]) / 1e6
 
     for name in filter(CALLBACK_GOALS.__contains__, chosen):
         goal = min(CALLBACK_GOALS[name], SHARE_OF_ARROW_RATE * rate("read", name))
         yield Figure("Typed callbacks", name, rate("callbacks", name), "MB/s", at_least=goal)
         yield Figure("`feed` in 4 KB pieces", name, rate("feed", name), "MB/s", at_least=goal / 2)
-        allocations = runs[f"callbacks/{name}"]["later_allocations_per_record"]
-        yield Figure("Allocations for each record, once started", name, allocations, "", at_most=0.001)
+        counts = runs[f"allocations/{name}"]
+        yield Figure("Allocations for each record", name, counts["per_record"], "", at_most=0.01)
+        yield Figure("Allocations for each block", name, counts["per_block"], "")
     for name in chosen:
         yield Figure("Arrow tables", name, rate("read", name), "MB/s")
     for name in chosen:

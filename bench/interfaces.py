@@ -8,6 +8,7 @@ from datetime import date
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import rowcall
 from bench import cases
@@ -50,24 +51,21 @@ def threads(session: Session) -> Iterator[Figure]:
 
 def convert(session: Session) -> Iterator[Figure]:
     for case in session.among([PIPE, QUOTED]):
-        path, columns = session.file(case), typed(delimited.table_of(case.layout), SQL_TYPES)
+        path, columns = session.file(case, session.size // 2), typed(delimited.table_of(case.layout), SQL_TYPES)
         for kind, reader in [("csv", "read_csv"), ("jsonl", "read_ndjson")]:
             with tempfile.TemporaryDirectory(dir=session.folder) as folder:
                 ours, theirs = Path(folder, f"row.{kind}"), Path(folder, f"polars.{kind}")
                 our_job = partial(run, command(session, "convert", path, "--to", kind, "--out", folder))
                 their_jobs = delimited.polars_converters(case.layout, path, kind, theirs)
-                our_job()
-                for job in their_jobs.values():
-                    job()
-                    # The two spell dates and decimals differently, so a third party reads both back.
-                    written = [database().sql(f"from {reader}('{out}', columns = {columns})") for out in (ours, theirs)]
-                    require_equal(*(rows.to_arrow_table() for rows in written), f"{case.name}: Polars' {kind}")
                 seconds = best_seconds({"ours": our_job, **their_jobs}, session.rounds)
+                # The two spell dates and decimals differently, so a third party reads both back.
+                left, right = (database().sql(f"from {reader}('{out}', columns = {columns})") for out in (ours, theirs))
+                require_equal(left.to_arrow_table(), right.to_arrow_table(), f"{case.name}: Polars' {kind}")
             ratio = min(seconds[name] for name in their_jobs) / seconds["ours"]
             yield Figure(f"`rowcall convert --to {kind}` against Polars", case.name, ratio, "x", at_least=2)
 
 
-def csv_module_parse(path: Path, take: Callable[[dict], object]) -> None:
+def csv_module_parse(path: Path, take: Callable[[dict[str, Any]], object]) -> None:
     with path.open(newline="", encoding="utf-8") as file:
         rows = csv.reader(file, delimiter="|", quoting=csv.QUOTE_NONE)
         next(rows), next(rows)
@@ -94,18 +92,18 @@ def objects(session: Session) -> Iterator[Figure]:
         return
     path, layout = session.file(PIPE, session.size // 10), rowcall.Layout(PIPE.layout)
 
-    def rowcall_parse(path: Path, take: Callable[[dict], object]) -> None:
+    def rowcall_parse(path: Path, take: Callable[[dict[str, Any]], object]) -> None:
         rowcall.parse(path, layout, on={"row": take}, threads=1)
 
-    def to_pylist() -> list[dict]:
+    def to_pylist() -> list[dict[str, Any]]:
         return rowcall.read(path, layout, threads=1)["row"].to_pylist()
 
-    def listed(parse: Callable) -> list[dict]:
-        rows: list[dict] = []
+    def listed(parse: Callable[..., None]) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = []
         parse(path, rows.append)
         return rows
 
-    def discard(row: dict) -> None:
+    def discard(row: dict[str, Any]) -> None:
         pass
 
     if not listed(csv_module_parse) == listed(rowcall_parse) == to_pylist():

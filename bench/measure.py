@@ -6,6 +6,8 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 from polars.testing import assert_frame_equal
@@ -27,7 +29,7 @@ def best_seconds(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[
     return best
 
 
-def comparable(table: object) -> pl.DataFrame:
+def comparable(table: Any) -> pl.DataFrame:
     """Libraries differ in how wide they make a number; its kind, scale and value must agree."""
     frame = pl.DataFrame(table)
     widest = {
@@ -35,7 +37,7 @@ def comparable(table: object) -> pl.DataFrame:
         for name, dtype in frame.schema.items()
         if dtype.is_decimal() or dtype.is_integer()
     }
-    return frame.cast(widest)
+    return frame.with_columns(pl.col(name).cast(dtype) for name, dtype in widest.items())
 
 
 def require_equal(ours: object, theirs: object, what: str) -> None:
@@ -45,18 +47,24 @@ def require_equal(ours: object, theirs: object, what: str) -> None:
         raise SystemExit(f"{what} differs from rowcall's (left): {difference}") from None
 
 
-def read_and_copy(path: str, size: int, threads: int) -> object:
-    """The limit: the file's bytes into new memory, with no parsing."""
-    file = os.open(path, os.O_RDONLY)
-    try:
-        if size < HUGE_PAGE:
-            return os.read(file, size)
-        memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
-        memory.madvise(mmap.MADV_HUGEPAGE)
-        view, step = memoryview(memory), 2 * HUGE_PAGE
-        with ThreadPoolExecutor(threads) as pool:
-            copied = sum(pool.map(lambda at: os.preadv(file, [view[at : at + step]], at), range(0, size, step)))
+def read_and_copy(path: Path, threads: int) -> Callable[[], None]:
+    """The limit: the file's bytes into memory that is already mapped, with no parsing."""
+    size, step = path.stat().st_size, 2 * HUGE_PAGE
+    memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    memory.madvise(mmap.MADV_HUGEPAGE)
+    view = memoryview(memory)
+
+    def job() -> None:
+        file = os.open(path, os.O_RDONLY)
+        try:
+            if size <= step:
+                copied = os.preadv(file, [view], 0)
+            else:
+                with ThreadPoolExecutor(threads) as pool:
+                    copied = sum(pool.map(lambda at: os.preadv(file, [view[at : at + step]], at), range(0, size, step)))
+        finally:
+            os.close(file)
         assert copied == size
-        return memory
-    finally:
-        os.close(file)
+
+    job()  # Touches every page.
+    return job

@@ -1,20 +1,24 @@
 """`rowcall.read` against its peers and the read-and-copy limit."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 
 import polars as pl
 
 import rowcall
 from bench import cases
-from bench.case import Case
-from bench.measure import best_seconds, read_and_copy, require_equal
+from bench.case import Case, Job, Spec
+from bench.measure import best_seconds, comparable, read_and_copy, require_equal
 from bench.peers import THREADS
 from bench.session import Session
 
 SMALL_BYTES = 20_000
 SMALL_GOAL = 3
+SLOW_FACTOR = 3
+SLOW_SECONDS = 1  # Below this, a first read may be slow only because it is the first.
 
 
 @dataclass(frozen=True)
@@ -38,20 +42,46 @@ class Race:
         return self.rowcall / self.peers[self.best_peer]
 
 
+def rowcall_job(layout: Spec, path: Path) -> Callable[[], rowcall.Result]:
+    return partial(rowcall.read, path, rowcall.Layout(layout), threads=THREADS)
+
+
+def first_round(case: Case, read: Callable[[], rowcall.Result], peers: Mapping[str, Job]) -> dict[str, float]:
+    """Each peer's seconds for one read, whose tables must be rowcall's."""
+    result, seconds = read(), {}
+
+    @cache
+    def ours(table: str) -> pl.DataFrame:
+        return comparable(pl.DataFrame(result.rejects).select("line") if table == "rejects" else result[table])
+
+    for name, job in peers.items():
+        start = time.perf_counter()
+        tables = job()
+        seconds[name] = time.perf_counter() - start
+        for table in tables:
+            require_equal(ours(table), tables[table], f"{case.name}: the table {table} from {name}")
+        del tables
+    return seconds
+
+
+def contenders(seconds: Mapping[str, float]) -> list[str]:
+    """The peers that further rounds could make the fastest."""
+    return [name for name in seconds if seconds[name] <= max(SLOW_FACTOR * min(seconds.values()), SLOW_SECONDS)]
+
+
 def race(session: Session, case: Case, size: int, goal: float) -> Race:
     path = session.file(case, size)
-    read = partial(rowcall.read, path, rowcall.Layout(case.layout), threads=THREADS)
+    read = rowcall_job(case.layout, path)
     peers = {name: peer(case.layout, path) for name, peer in case.peers.items() if session.wants_peer(name)}
-    for name, job in peers.items():
-        ours = read()
-        for table, theirs in job().items():
-            mine = pl.DataFrame(ours.rejects).select("line") if table == "rejects" else ours[table]
-            require_equal(mine, theirs, f"{case.name}: the table {table} from {name}")
-    ours = mine = theirs = None  # Nobody is timed with another's tables in memory.
+    first = first_round(case, read, peers)
+    jobs = {"rowcall": read, **{name: peers[name] for name in contenders(first)}, "limit": read_and_copy(path, THREADS)}
+    later = best_seconds(jobs, session.rounds)
+    seconds = later | {name: min(first[name], later.get(name, first[name])) for name in peers}
+    if size == session.size:
+        session.best_peers[case.name] = min(peers, key=seconds.__getitem__, default=None)
 
     size = path.stat().st_size
-    jobs = {"rowcall": read, **peers, "limit": partial(read_and_copy, str(path), size, THREADS)}
-    rates = {name: size / seconds / 1e6 for name, seconds in best_seconds(jobs, session.rounds).items()}
+    rates = {name: size / best / 1e6 for name, best in seconds.items()}
     return Race(case.name, case.title, size, goal, rates.pop("rowcall"), rates.pop("limit"), rates)
 
 
@@ -64,4 +94,4 @@ def small(session: Session) -> Iterator[Race]:
 
 
 def shapes(session: Session) -> Iterator[Race]:
-    return (race(session, case, session.size, case.goal) for case in session.among(cases.SHAPES))
+    return (race(session, case, session.size // 2, case.goal) for case in session.among(cases.SHAPES))

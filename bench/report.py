@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from bench.case import size_name
+from bench.feature_rates import FeatureRates
 from bench.reading import Race
 from bench.session import Figure, library
+
+Row = Race | Figure | FeatureRates
 
 
 def number(value: float) -> str:
@@ -44,15 +48,32 @@ def figure_cells(figure: Figure) -> dict[str, str]:
     return {"Measure": figure.what, "Input": name, "Result": amount(figure.value, figure.unit), "Goal": goal}
 
 
-def cells(row: Race | Figure) -> dict[str, str]:
+def feature_cells(rates: FeatureRates) -> dict[str, str]:
+    goal = rates.check_goal
+    return {
+        "Input": f"`{rates.input}`: {rates.title}",
+        "`read`, MB/s": number(rates.read),
+        "`check` on one thread, MB/s": number(rates.check),
+        "Beside, MB/s": ", ".join(f"{name} {number(rate)}" for name, rate in rates.beside.items()),
+        "Goal": "" if goal is None else verdict(f"`check` at least {amount(goal, 'MB/s')}", rates.check >= goal),
+    }
+
+
+def cells(row: Row) -> dict[str, str]:
+    if isinstance(row, FeatureRates):
+        return feature_cells(row)
     return race_cells(row) if isinstance(row, Race) else figure_cells(row)
 
 
-def line(row: Race | Figure) -> str:
+def line(row: Row) -> str:
     shown = cells(row)
     if isinstance(row, Race):
         shown["Input"] = f"{row.input:<13}{row.bytes / 1e6:7.2f} MB"
         shown["rowcall, MB/s"] = f"{number(row.rowcall):>6} MB/s"
+    elif isinstance(row, FeatureRates):
+        shown["Input"] = f"{row.input:<15}"
+        shown["`read`, MB/s"] = f"read {number(row.read):>6} MB/s"
+        shown["`check` on one thread, MB/s"] = f"check {number(row.check):>6} MB/s"
     return re.sub(r"[`*]", "", " | ".join(filter(None, shown.values())))
 
 
@@ -62,11 +83,12 @@ def table(rows: Iterable[dict[str, str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
-def rows_of(results: dict, part: str) -> list[Race | Figure]:
-    return [Race(**row) if "peers" in row else Figure(**row) for row in results["parts"][part]]
+def rows_of(results: dict[str, Any], part: str) -> list[Row]:
+    rows = results["parts"][part]
+    return [(Race if "peers" in row else FeatureRates if "beside" in row else Figure)(**row) for row in rows]
 
 
-def setting(results: dict) -> str:
+def setting(results: dict[str, Any]) -> str:
     machine = results["machine"]
     versions = ", ".join(f"{name} {version}" for name, version in results["versions"].items())
     return (
@@ -76,7 +98,7 @@ def setting(results: dict) -> str:
     )
 
 
-def fill(page: Path, results: dict) -> None:
+def fill(page: Path, results: dict[str, Any]) -> None:
     """Rewrites what stands between each `<!-- bench: PARTS -->` and the next `<!-- end -->`."""
 
     def section(match: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """What one run of the benchmarks was asked for, and where it finds things."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.case import Case
@@ -16,7 +16,7 @@ def library(peer: str) -> str:
 
 def compiler(build: Path) -> dict[str, str]:
     """The `path`, `id` and `version` of the one that CMake used."""
-    return json.loads((build / "compiler.json").read_text())
+    return dict(json.loads((build / "compiler.json").read_text()))
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Session:
     rounds: int
     cases: list[Case]
     peers: list[str] | None  # None for all.
+    features: list[str] = field(default_factory=list)
+    best_peers: dict[str, str | None] = field(default_factory=dict)  # By input, as the races at full size find them.
 
     @property
     def folder(self) -> Path:

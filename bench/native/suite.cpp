@@ -1,6 +1,7 @@
 // The C++ interface on one thread:  rowcall_bench [--benchmark_...] NAME=FOLDER...
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <fstream>
 #include <iostream>
@@ -75,18 +76,42 @@ void callbacks(benchmark::State& state, const Input& input, Subscribe subscribe)
   Tally tally;
   rowcall::Parser parser{input.layout};
   subscribe(parser, tally);
-  require_ok(parser.parse_file(input.data));
-  const std::uint64_t rows = tally.rows;
-  std::uint64_t later_allocations = 0;
   for ([[maybe_unused]] auto _ : state) {
-    tally = {.halfway_row = rows / 2};
     require_ok(parser.parse_file(input.data));
-    later_allocations = allocations() - tally.allocations_at_halfway;
     benchmark::DoNotOptimize(tally.sum);
   }
-  state.counters["later_allocations_per_record"] =
-      static_cast<double>(later_allocations) / static_cast<double>(rows - tally.halfway_row);
   count_bytes(state, input);
+}
+
+struct SecondHalf {
+  double rows;
+  double allocations;
+};
+
+SecondHalf second_half(const Input& input, Subscribe subscribe, std::size_t block_bytes) {
+  Tally tally;
+  rowcall::Options options;
+  options.block_bytes = block_bytes;
+  rowcall::Parser parser{input.layout, options};
+  subscribe(parser, tally);
+  require_ok(parser.parse_file(input.data));
+  tally = {.halfway_row = tally.rows / 2};
+  require_ok(parser.parse_file(input.data));
+  return {static_cast<double>(tally.rows - tally.halfway_row),
+          static_cast<double>(allocations() - tally.allocations_at_halfway)};
+}
+
+/// Halving the blocks' size doubles the allocations that blocks make, and leaves those that records make.
+void allocation_counts(benchmark::State& state, const Input& input, Subscribe subscribe) {
+  constexpr std::size_t block_bytes = std::size_t{128} << 10U;
+  const double blocks = static_cast<double>(file_size(input.data)) / 2 / block_bytes;
+  for ([[maybe_unused]] auto _ : state) {
+    const SecondHalf whole = second_half(input, subscribe, block_bytes);
+    const SecondHalf halved = second_half(input, subscribe, block_bytes / 2);
+    const double by_blocks = std::clamp(halved.allocations - whole.allocations, 0.0, whole.allocations);
+    state.counters["per_block"] = by_blocks / blocks;
+    state.counters["per_record"] = (whole.allocations - by_blocks) / whole.rows;
+  }
 }
 
 void feed(benchmark::State& state, const Input& input, Subscribe subscribe) {
@@ -144,6 +169,7 @@ void add_benchmarks(const std::string& name, const Input& input) {
   if (name == "pipe" || name == "batches") {
     const Subscribe subscribe = name == "pipe" ? on_sales : on_entries;
     add("callbacks", callbacks, subscribe);
+    add("allocations", allocation_counts, subscribe);
     add("feed", feed, subscribe);
   }
 }

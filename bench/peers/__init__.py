@@ -3,12 +3,15 @@
 import os
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Any, Literal
 
 import duckdb
 import polars as pl
 import pyarrow as pa
 
 from bench.case import Job, Peer, Spec
+
+Engine = Literal["auto", "streaming", "in-memory"]
 
 THREADS = len(os.sched_getaffinity(0))
 pa.set_cpu_count(THREADS)
@@ -52,6 +55,6 @@ def both_engines(polars_peer: Callable[..., Job]) -> dict[str, Peer]:
     return {f"polars {engine}": partial(polars_peer, engine=engine) for engine in ("streaming", "in-memory")}
 
 
-def typed(record: Spec, types: dict) -> dict:
+def typed(record: Spec, types: dict[str, Any]) -> dict[str, Any]:
     """The columns that are read from the file, each with a peer's name for its type."""
     return {field["name"]: types[field["type"]] for field in record["fields"] if "type" in field}

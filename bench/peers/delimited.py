@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 import pyarrow.csv
 
-from bench.case import Job, Spec
-from bench.peers import ARROW_TYPES, POLARS_TYPES, SQL_TYPES, both_engines, database, typed
+from bench.case import Job, Spec, Tables
+from bench.peers import ARROW_TYPES, POLARS_TYPES, SQL_TYPES, Engine, both_engines, database, typed
 
 
 def table_of(layout: Spec) -> Spec:
-    return next(record for record in layout["records"] if record.get("header"))
+    records: list[Spec] = layout["records"]
+    return next(record for record in records if record.get("header"))
 
 
 def has_footer(layout: Spec) -> bool:
@@ -19,31 +21,31 @@ def has_footer(layout: Spec) -> bool:
     return "structure" in layout
 
 
-def polars_scan(layout: Spec, path: Path, schema: dict, **options: object) -> pl.LazyFrame:
+def polars_scan(layout: Spec, path: Path, schema: dict[str, Any], **options: Any) -> pl.LazyFrame:
     if has_footer(layout):  # Reading it as a last row of nulls is faster than taking it for a comment.
         options |= {"skip_lines": 1, "ignore_errors": True, "missing_columns": "insert"}
     source = path.read_text(layout["encoding"]).encode() if "encoding" in layout else path
     return pl.scan_csv(source, schema=schema, separator=layout["delimiter"], quote_char=layout["quote"], **options)
 
 
-def polars(layout: Spec, path: Path, engine: str, derived: Sequence[pl.Expr] = ()) -> Job:
+def polars(layout: Spec, path: Path, engine: Engine, derived: Sequence[pl.Expr] = ()) -> Job:
     table = table_of(layout)
     schema = typed(table, POLARS_TYPES)
 
-    def job() -> dict:
+    def job() -> Tables:
         rows = polars_scan(layout, path, schema).with_columns(derived).collect(engine=engine)
         return {table["name"]: rows.head(-1) if has_footer(layout) else rows}
 
     return job
 
 
-def polars_with_rejects(layout: Spec, path: Path, engine: str) -> Job:
+def polars_with_rejects(layout: Spec, path: Path, engine: Engine) -> Job:
     """Unreadable values become null, so a null in a required column marks a reject."""
     table = table_of(layout)
     schema = typed(table, POLARS_TYPES)
     good = pl.all_horizontal(pl.col(field["name"]).is_not_null() for field in table["fields"] if field.get("required"))
 
-    def job() -> dict:
+    def job() -> Tables:
         rows = polars_scan(layout, path, schema, ignore_errors=True).collect(engine=engine)
         return {table["name"]: rows.filter(good), "rejects": rows.select(line=pl.arg_where(~good) + 2)}
 
@@ -54,10 +56,11 @@ def polars_converters(layout: Spec, path: Path, kind: str, target: Path) -> dict
     """Two ways to write the table as `csv` or `jsonl`: as it is read, and after."""
     table = table_of(layout)
     schema, read = typed(table, POLARS_TYPES), polars(layout, path, "auto")
-    sink, write = {
+    writers: dict[str, tuple[Callable[..., None], Callable[..., None]]] = {
         "csv": (pl.LazyFrame.sink_csv, pl.DataFrame.write_csv),
         "jsonl": (pl.LazyFrame.sink_ndjson, pl.DataFrame.write_ndjson),
-    }[kind]
+    }
+    sink, write = writers[kind]
 
     def streamed() -> None:
         rows = polars_scan(layout, path, schema)
@@ -101,7 +104,7 @@ def duckdb(layout: Spec, path: Path) -> Job:
 def duckdb_with_rejects(layout: Spec, path: Path) -> Job:
     name, query = table_of(layout)["name"], duckdb_query(layout, path, ", store_rejects = true")
 
-    def job() -> dict:
+    def job() -> Tables:
         with database().cursor() as session:  # The table of rejects ends with the session.
             rows = session.sql(query).to_arrow_table()
             rejects = session.sql("select distinct line from reject_errors order by line").to_arrow_table()

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from bench.case import Job, Spec
-from bench.peers import POLARS_TYPES, SQL_TYPES, THREADS, both_engines, database
+from bench.case import Job, Spec, Tables
+from bench.peers import POLARS_TYPES, SQL_TYPES, THREADS, Engine, both_engines, database
 
 
 def tag_of(record: Spec) -> str:
@@ -45,7 +45,7 @@ def polars_column(field: Spec, offset: int) -> pl.Expr:
     return text.cast(POLARS_TYPES[field["type"]], strict=strict)
 
 
-def polars(layout: Spec, path: Path, engine: str) -> Job:
+def polars(layout: Spec, path: Path, engine: Engine) -> Job:
     records, groups = wanted(layout), parents(layout)
     tag = pl.col("line").str.head(len(tag_of(records[0])))
     open_groups = {
@@ -60,7 +60,7 @@ def polars(layout: Spec, path: Path, engine: str) -> Job:
         if "parent" in record:
             columns[record["name"]].append(pl.col(record["parent"]).alias("_parent_line"))
 
-    def job() -> dict:
+    def job() -> Tables:
         lines = pl.scan_lines(path, name="line", row_index_name="_line" if groups else None, row_index_offset=1)
         lines = lines.with_columns(**open_groups)
         if len(records) > 8:  # Then one pass that sorts the lines beats a filter for each type.
@@ -106,7 +106,7 @@ def duckdb(layout: Spec, path: Path) -> Job:
     # Keeping the lines pays only where they would be numbered again, or read many times.
     kind = "table" if groups or len(queries) > 2 else "view"
 
-    def job() -> dict:
+    def job() -> Tables:
         with database().cursor() as session:
             session.execute(f"create temporary {kind} lines as from {lines}")
             return {name: session.sql(query).to_arrow_table() for name, query in queries.items()}

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import polars as pl
 
-from bench.case import Job, Spec
-from bench.peers import POLARS_TYPES
+from bench.case import Job, Spec, Tables
+from bench.peers import POLARS_TYPES, Engine
 
 
-def polars(layout: Spec, path: Path, engine: str) -> Job:
+def polars(layout: Spec, path: Path, engine: Engine) -> Job:
     fields = [field for field in layout["records"][0]["fields"] if "key" in field]
     keys = [field["key"] for field in fields]
     key, value = pl.col("key"), pl.col("value")
@@ -22,7 +22,7 @@ def polars(layout: Spec, path: Path, engine: str) -> Job:
 
     columns = [column(field).alias(field["name"]) for field in fields]
 
-    def job() -> dict:
+    def job() -> Tables:
         pairs = (
             pl.scan_lines(path, name="line", row_index_name="_line", row_index_offset=1)
             .filter(pl.col("line") != "")

@@ -6,9 +6,9 @@ import polars as pl
 import pytest
 
 import rowcall
-from bench import cases, instructions, report
+from bench import cases, features, instructions, report
 from bench.measure import require_equal
-from bench.reading import Race
+from bench.reading import Race, contenders
 from bench.session import Figure
 
 PROFILE = """\
@@ -30,6 +30,21 @@ def test_inputs_are_seeded_and_of_the_size_asked(case, tmp_path):
     first, second = (case.file(tmp_path / folder, 200_000).read_bytes() for folder in "ab")
     assert first == second
     assert 200_000 <= len(first) < 240_000
+
+
+@pytest.mark.parametrize("feature", features.ALL, ids=lambda feature: feature.name)
+def test_a_feature_is_timed_only_with_the_rows_that_were_written(feature, tmp_path):
+    made = feature.make(tmp_path, 100_000)
+    report = rowcall.check(made.data, feature.layout)
+    made.require(report)
+    made.kept[next(iter(made.kept))] += 1
+    with pytest.raises(SystemExit, match="expected"):
+        made.require(report)
+
+
+def test_only_a_far_slower_peer_loses_its_rounds():
+    assert contenders({"best": 0.5, "near": 1.5, "slow": 1.6}) == ["best", "near"]
+    assert contenders({"best": 0.001, "starting up": 0.3}) == ["best", "starting up"]
 
 
 def test_one_row_in_ten_is_a_reject(tmp_path):
