@@ -84,20 +84,20 @@ struct Rename {
   void operator()(const auto& context) const { tree(context).rename(name); }
 };
 
-auto token(auto shape) { return x3::omit[x3::raw[shape][NoteToken{}]] >> *space; }
+auto token(const auto& shape) { return x3::omit[x3::raw[shape][NoteToken{}]] >> *space; }
 auto one_of(std::string_view words) { return x3::omit[x3::raw[+word_character][OneOf{words}]]; }
 auto keyword(std::string_view words) { return token(one_of(words)); }
 auto symbol(const char* text) { return token(x3::lit(text)); }
 /// Looks ahead without noting a token.
-auto before(auto shape, auto next) { return &(shape >> *space >> next); }
-auto need(auto parser, std::string_view what) { return parser | x3::eps[Fail{what}]; }
+auto before(const auto& shape, const auto& next) { return &(shape >> *space >> next); }
+auto need(const auto& parser, std::string_view what) { return parser | x3::eps[Fail{what}]; }
 auto build(void (Tree::*member)()) { return x3::eps[Build{member}]; }
 auto prefix(Kind kind = Kind::operation) { return x3::eps[Open{&Tree::open, kind, {}}]; }
 auto infix(std::string_view name = {}, Kind kind = Kind::operation) {
   return x3::eps[Open{&Tree::open_after, kind, name}];
 }
-auto value(auto rule) { return need(rule, "a value"); }
-auto nested(auto rule) { return build(&Tree::enter) >> value(rule) >> build(&Tree::leave); }
+auto value(const auto& rule) { return need(rule, "a value"); }
+auto nested(const auto& rule) { return build(&Tree::enter) >> value(rule) >> build(&Tree::leave); }
 auto in_quotes(char quote, std::string_view closing) {
   return x3::lit(quote) >> *((x3::lit(quote) >> x3::lit(quote)) | (any - x3::lit(quote))) >>
          need(x3::lit(quote), closing);

@@ -83,7 +83,7 @@ const State* overrule(const Call& call, State* states);
 
 /// A column of `operation(cells[row]...)`, which may be `Checked`. It is null or failed where an argument is.
 template <class Operation, class... Source>
-Column map_rows(const Call& call, const Operation operation, const Source... cells) {
+Column map_rows(const Call& call, const Operation operation, const Source... cells) {  // NOLINT(*-value-param)
   using Result = decltype(operation(cells[0]...));
   const std::size_t rows = call.rows;
   if constexpr (requires(Result result) { result.state; }) {
@@ -120,7 +120,7 @@ Kernel binary(Operation operation) {
 
 /// One loop instead of three, for an operation that would not be vectorised anyway.
 template <class A, class B = A, class Operation>
-Kernel scalar_binary(Operation operation) {
+Kernel scalar_binary(const Operation& operation) {
   return [operation](const Call& call) {
     return map_rows(call, operation, Cells<A>{call.arguments[0]}, Cells<B>{call.arguments[1]});
   };

@@ -52,11 +52,11 @@ std::shared_ptr<ArrowTable> sample_table(std::size_t chunks) {
   auto schema = std::make_shared<TableSchema>();
   for (const Type type : all_types) schema->columns.push_back({std::string{name_of(type)}, {type}});
   const Sample sample{5, true};
-  const auto store = std::make_shared<ChunkStore>(0);
+  const auto store = std::make_shared<ChunkStore>(0, nullptr);
   auto table = std::make_shared<ArrowTable>(ArrowTable{schema, store, {}});
   ChunkWriter writer;
   while (table->chunks.size() < chunks) {
-    table->chunks.push_back(writer.write(store->allocate(writer.measure(sample.columns, 5))));
+    table->chunks.push_back(writer.write(store->allocate(writer.measure(sample.columns, 5)), false));
   }
   return table;
 }
@@ -84,7 +84,7 @@ TEST_CASE("a chunk is aligned, stays within what was measured, and shows no stal
       const Sample sample{rows, with_nulls};
       const std::size_t bytes = writer.measure(sample.columns, rows);
       std::vector<std::byte> memory(1 + bytes + 128, stale);
-      const ArrowChunk chunk = writer.write(memory.data() + 1);
+      const ArrowChunk chunk = writer.write(memory.data() + 1, false);
       check_cells(chunk, sample);
       for (const ArrowColumn& column : std::span{chunk.columns, all_types.size()}) {
         CHECK((column.buffers[0] != nullptr) == with_nulls);
@@ -110,7 +110,7 @@ TEST_CASE("text that Arrow's offsets cannot span is refused") {
 }
 
 TEST_CASE("a store's pieces do not overlap, on the heap, in a slab, or larger than one") {
-  ChunkStore store{0};
+  ChunkStore store{0, nullptr};
   const std::vector<std::size_t> sizes{100, 500'000, 600'000, 9'000'000, 9'000'000, 40'000'000, 1};
   std::vector<std::span<std::byte>> pieces;
   for (const std::size_t size : sizes) {

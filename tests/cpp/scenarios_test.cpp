@@ -17,7 +17,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-const char* const shared = std::getenv("ROWCALL_SHARED");
+const char* const shared = std::getenv("ROWCALL_SHARED");  // NOLINT(concurrency-mt-unsafe): nothing sets one.
 const bool no_samples = shared == nullptr || *shared == '\0';
 
 std::filesystem::path sample(const std::string& name) { return std::filesystem::path(shared) / "scenarios" / name; }
