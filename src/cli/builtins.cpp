@@ -24,13 +24,13 @@ std::string description_of(std::string_view name) {
   return found == layout.items.end() ? "" : found->text;
 }
 
-/// Each with the start of its description.
+/// Each with the first sentence of its description.
 std::string list_builtins() {
   std::vector<std::vector<detail::GridCell>> rows;
   for (const std::string_view name : builtin_layout_names()) {
     const std::string about = description_of(name);
     rows.push_back({{fmt::format("{}{}", builtin_prefix, name), detail::Ink::bold},
-                    {about.substr(0, std::min(about.find(". "), about.find(": ")))}});
+                    {about.substr(0, std::min(about.find(". "), about.rfind('.')))}});
   }
   return detail::draw_grid(rows, screen_of(STDOUT_FILENO));
 }
