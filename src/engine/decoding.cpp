@@ -1,6 +1,7 @@
 #include "engine/decoding.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -120,6 +121,15 @@ void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts) {
   if (full == nullptr || quoted != nullptr) clear_nulls();
 }
 
+/// What spreadsheets, databases and people write where they have no value.
+bool seems_to_mean_null(std::string_view text) {
+  constexpr auto words =
+      std::to_array<std::string_view>({"-", "--", ".", "?", "\\n", "n/a", "na", "nan", "nil", "none", "null"});
+  std::string lower(text.substr(0, 5));
+  std::ranges::transform(lower, lower.begin(), chars::lower);
+  return text.starts_with('#') || std::ranges::find(words, lower) != words.end();
+}
+
 class FieldDecoder {
  public:
   FieldDecoder(Block& block, Table& table, std::size_t index)
@@ -207,6 +217,7 @@ class FieldDecoder {
       texts_.states[row] = State::null;
       table_.warn(row, {.code = Code::value, .message = std::move(why), .place = place(row), .field = field_.name});
     } else if (table_.is_open(row)) {
+      if (seems_to_mean_null(text)) why += R"(; if that means no value, list it in "null")";
       table_.reject(row, {.code = Code::value, .message = std::move(why), .place = place(row), .field = field_.name});
     }
   }

@@ -56,7 +56,17 @@ std::string marks_advice(const NumberFormat& number) {
   return fmt::format(R"("decimal_mark" is {}, "thousands_mark" is {}, and thousands come in threes)", point, thousands);
 }
 
-Complaint about_number(const Reading& reading, Misread why) {
+/// For a number that looks right to a person.
+std::string spelling_advice(std::string_view text) {
+  if (text.size() >= 2 && text.front() == '"' && text.back() == '"') return "its quotes are part of the text";
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char32_t code = first_character(text.substr(at)).code;
+    if (code >= U'\uFF10' && code <= U'\uFF19') return "its digits are full-width, and only 0 to 9 are read";
+  }
+  return {};
+}
+
+Complaint about_number(const Reading& reading, Misread why, std::string_view text) {
   const Type type = reading.type.kind;
   const int scale = reading.type.scale;
   switch (why) {
@@ -71,7 +81,7 @@ Complaint about_number(const Reading& reading, Misread why) {
     case Misread::unclear_marks: return {"a number", marks_advice(reading.number)};
     case Misread::unwanted_sign: return {"a number without a sign", R"("sign" is "none")"};
     case Misread::unwanted_point: return {"a number without a point or an exponent", R"(the point is "implied")"};
-    default: return {"a number"};
+    default: return {"a number", spelling_advice(text)};
   }
 }
 
@@ -100,13 +110,13 @@ Complaint about_moment(const Reading& reading, Misread why) {
   }
 }
 
-Complaint complain(const Reading& reading, Misread why) {
+Complaint complain(const Reading& reading, Misread why, std::string_view text) {
   switch (reading.type.kind) {
     case Type::boolean: return {"true/false, t/f, yes/no, y/n or 1/0"};
     case Type::date:
     case Type::time:
     case Type::datetime: return about_moment(reading, why);
-    default: return about_number(reading, why);
+    default: return about_number(reading, why, text);
   }
 }
 
@@ -116,7 +126,7 @@ Value read_value(const Reading& reading, std::string_view text, std::string* why
   Misread reason = Misread::none;
   Value value = decode_any(reading, text, reason);
   if (reason != Misread::none && why != nullptr) {
-    const auto [wanted, advice] = complain(reading, reason);
+    const auto [wanted, advice] = complain(reading, reason, text);
     *why =
         fmt::format("expected {}, found {}{}{}", wanted, detail::in_quotes(text), advice.empty() ? "" : ": ", advice);
   }
