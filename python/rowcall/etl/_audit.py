@@ -32,6 +32,7 @@ _COLUMNS = {
         "record_counts": "text",
         "header": "text",
         "error": "text",
+        "warnings": "text",
         "hash": "text",
         "file_bytes": "int",
         "file_modified_micros": "int",

@@ -23,7 +23,9 @@ def is_scratch(entry: Entry) -> bool:
 
 
 def fits(feed: Feed, entry: Entry) -> bool:
-    return entry.has_safe_name and not is_scratch(entry) and feed.selector.match(entry.name) is not None
+    if not entry.has_safe_name or is_scratch(entry) or entry.name.lower().startswith(feed.leaves):
+        return False
+    return feed.selector.match(entry.name) is not None
 
 
 def selected(feed: Feed, entries: Sequence[Entry], clock: Clock) -> list[Entry]:

@@ -15,12 +15,16 @@ class LoadError(rowcall.Error):
     """A source, a database or a mail server refused. Trying again at once would not help."""
 
 
+class Unreadable(rowcall.Error):
+    """A file's own bytes are at fault, as in a cut gzip stream, so that there is not even a report."""
+
+
 class StillWriting(rowcall.Error):
     """A file changed or went away while it was in use."""
 
 
 def exit_status_of(error: Exception) -> int:
-    if isinstance(error, rowcall.InvalidFile):
+    if isinstance(error, rowcall.InvalidFile | Unreadable):
         return NOT_OK
     return BAD_JOB if isinstance(error, JobError | rowcall.LayoutError) else BROKEN
 

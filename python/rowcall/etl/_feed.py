@@ -41,6 +41,8 @@ class Feed:
     levels: dict[str, Any]
     archive: Path | None  # Or where downloads go.
     quarantine: Path | None
+    layout_file: Path | None
+    leaves: tuple[str, ...] = ()  # Files whose names start so, in lower case, are another feed's.
 
     @property
     def is_daily(self) -> bool:
@@ -84,6 +86,7 @@ def read_feed(settings: Settings) -> Feed:
         levels=settings.get("levels", dict) or {},
         archive=settings.path("download_to") or settings.path("archive"),
         quarantine=settings.path("quarantine"),
+        layout_file=_layout_file(settings),
     )
     _check_purpose(settings, feed)
     return feed
@@ -110,6 +113,11 @@ def _text_layout(record: dict[str, Any], **keys: str | None) -> rowcall.Layout:
     return rowcall.Layout({"format": "delimited", "records": [{"name": "row", "header": True} | record], **stated})
 
 
+def _layout_file(settings: Settings) -> Path | None:
+    layout = settings.values.get("layout")
+    return None if isinstance(layout, dict) or str(layout).startswith("builtin:") else settings.path("layout")
+
+
 def _read_layout(settings: Settings) -> rowcall.Layout | None:
     layout, header = settings.values.get("layout"), settings.get("header", str)
     delimiter = settings.get("delimiter", str)
@@ -125,9 +133,9 @@ def _read_layout(settings: Settings) -> rowcall.Layout | None:
         return _text_layout({"header": "exact", "fields": fields}, delimiter=delimiter)
     if layout is None:
         return None
-    is_path = not isinstance(layout, dict) and not settings.require("layout", str).startswith("builtin:")
+    path = _layout_file(settings)
     try:
-        return rowcall.Layout(str(settings.path("layout")) if is_path else layout)
+        return rowcall.Layout(str(path) if path else layout)
     except (OSError, rowcall.LayoutError) as error:
         settings.fail("layout", str(error))
 

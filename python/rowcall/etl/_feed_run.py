@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import closing
+from pathlib import Path
 
 from ._choosing import number_of, rank, selected, still_being_written
 from ._errors import NO_FILE, LoadError
@@ -93,7 +94,7 @@ class FeedRun:
 
     def _list(self, source: Source) -> list[Entry]:
         try:
-            return source.entries()
+            return [entry for entry in source.entries() if Path(source.key, entry.name) not in self._place.own_files]
         except NotThere as error:
             if not self._feed.location.comes_with_its_files:
                 raise

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -38,7 +39,9 @@ def gather_feeds(job: Job, connection: Connection) -> tuple[list[Feed], list[Bro
             broken.append(BrokenFeed(where, None, error))
 
     names = Counter(str(values.get("name")) for _, values, _ in stated)
-    sources = Counter(str(values.get("source")) for _, values, _ in stated)
+    neighbours: dict[str, list[str]] = {}
+    for _, values, _ in stated:
+        neighbours.setdefault(job.place_of(values.get("source")), []).append(str(values.get("name")).lower())
     feeds: list[Feed] = []
     for where, values, row in stated:
         name = str(values.get("name") or where)
@@ -47,9 +50,12 @@ def gather_feeds(job: Job, connection: Connection) -> tuple[list[Feed], list[Bro
                 raise JobError(f"{where}.name: another feed has this name, by which the audit knows its files")
             if VARIABLE.search(row):
                 raise JobError(f"{where}: a row may not read the environment; put secrets beside the query")
-            if values.get("header") and sources[str(values.get("source"))] > 1:
+            beside, longer = neighbours[job.place_of(values.get("source"))], []
+            if values.get("header") and len(beside) > 1 and "file_name" not in values:
+                longer = [other for other in beside if other.startswith(name.lower()) and other != name.lower()]
                 values = {"file_name": name.replace("{", "{{").replace("}", "}}").replace("*", "{*}") + "*"} | values
-            feeds.append(read_feed(Settings(values, where, FEED_KEYS, job.home, job.secrets)))
+            feed = read_feed(Settings(values, where, FEED_KEYS, job.home, job.secrets))
+            feeds.append(replace(feed, leaves=tuple(longer)))
         except Exception as error:
             broken.append(BrokenFeed(name, str(values.get("source")), error))
 

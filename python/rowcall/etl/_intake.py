@@ -10,7 +10,7 @@ import rowcall
 
 from ._audit import Audit, Past
 from ._clock import Clock
-from ._errors import NOT_OK, StillWriting
+from ._errors import NOT_OK, StillWriting, Unreadable
 from ._feed import Feed
 from ._journal import Attempt, Journal
 from ._loading import read_into
@@ -31,6 +31,7 @@ class Workplace:
     journal: Journal
     mover: Mover
     clock: Clock
+    own_files: frozenset[Path]  # The job's, which no feed may take for data.
     scratch: Path
     dry: bool
     progress: bool
@@ -104,8 +105,16 @@ class Intake:
             self._at = new[0].attempt
             self._refuse_a_passed_number(new[0].attempt.number, accepted)
             self._refuse_the_rest_of_a_failed_set(new)
-        # The table of a daily feed holds the day's files, whether they came at once or one by one.
-        return fetched if new and self._feed.mode == "replace" and self._feed.is_daily else new
+        return self._with_their_set(new, fetched, accepted) if new and self._feed.mode == "replace" else new
+
+    def _with_their_set(self, new: list[_Fetched], fetched: list[_Fetched], accepted: list[Past]) -> list[_Fetched]:
+        """A day's files are one set, however they came. So are the files in the table, when one of them changes."""
+        if self._feed.is_daily:
+            return fetched
+        in_table = {past.file_name for past in accepted if past.commit_id == accepted[-1].commit_id}
+        if not any(item.attempt.file_name in in_table for item in new):
+            return new
+        return [item for item in fetched if item in new or item.attempt.file_name in in_table]
 
     def _is_known(self, item: _Fetched, accepted: list[Past]) -> bool:
         namesakes = [past for past in accepted if past.file_name == item.attempt.file_name]
@@ -147,7 +156,7 @@ class Intake:
     def _give_up(self, source: Source, attempts: list[Attempt], error: Exception) -> str:
         blamed, feed = self._at, self._feed
         status = error.status if isinstance(error, _Refused) else "failed"
-        is_bad_file = isinstance(error, rowcall.InvalidFile | _Refused)
+        is_bad_file = isinstance(error, rowcall.InvalidFile | Unreadable | _Refused)
         # First, so that a kill cannot leave the bad file gone and the others not yet held.
         for other in attempts:
             if other is not blamed and is_bad_file:

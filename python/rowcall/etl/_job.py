@@ -32,25 +32,32 @@ class Job:
     zone: ZoneInfo | None  # None for the machine's.
     mailer: Mailer | None
     feeds: dict[str, dict[str, Any]]  # By their place in the job. One with `query` stands for that query's rows.
+    files: list[Path]  # Its own file, and those of its database.
+
+    def place_of(self, source: object) -> str:
+        """The same for two spellings of a source, such as `inbox` and `./inbox/`."""
+        return os.path.normpath(self.home / str(source))
 
 
 def read_job(job: JobLike) -> Job:
     if isinstance(job, Mapping):
-        name, home, values = "job", Path.cwd(), job
+        name, home, values, files = "job", Path.cwd(), job, []
     else:
         path = Path(job).absolute()
-        name, home, values = path.name, path.parent, _read_json(path)
+        name, home, values, files = path.name, path.parent, _read_json(path), [path]
     secrets = Secrets()
     settings = Settings(values, "$", _KEYS, home, secrets)
     notify = settings.get("notify", dict)
+    database = _databases.read_address(settings)
     return Job(
         name,
         home,
         secrets,
-        _databases.read_address(settings),
+        database,
         _read_zone(settings),
         None if notify is None else Mailer(Settings(notify, "$.notify", Mailer.KEYS, home, secrets)),
         _list_feeds(settings),
+        files + database.files,
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import json
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import rowcall
@@ -15,6 +16,8 @@ from ._local_file import LocalFile
 from ._outcome import Outcome
 from ._secrets import Secrets
 from ._sources.base import Entry
+
+_WARNINGS_SHOWN = 5
 
 
 @dataclass
@@ -71,13 +74,16 @@ class Journal:
                 "rows_skipped": sum(counts.skipped for counts in report.records.values()),
                 "record_counts": json.dumps({name: counts._asdict() for name, counts in report.records.items()}),
                 "header": report.header,
+                "warnings": self._warnings(report),
             }
         transaction.record(LOADS, [row])
 
     def add(self, attempt: Attempt, status: str) -> None:
         """For a file whose audit row is committed."""
-        rejected = 0 if attempt.report is None else attempt.report.rejected
-        self.outcomes.append(Outcome(attempt.feed, status, attempt.file_name, attempt.load_id, attempt.rows, rejected))
+        outcome = Outcome(attempt.feed, status, attempt.file_name, attempt.load_id, attempt.rows)
+        if attempt.report is not None:
+            outcome = replace(outcome, rejected=attempt.report.rejected, message=self._warnings(attempt.report))
+        self.outcomes.append(outcome)
         self.standing.add(self._key(attempt, "duplicate", None))
 
     def note(
@@ -105,6 +111,20 @@ class Journal:
 
     def fail(self, attempt: Attempt, error: Exception, doing: str = "") -> None:
         self.note(attempt, "failed", doing + message_of(error), exit_status_of(error))
+
+    def _warnings(self, report: rowcall.Report) -> str | None:
+        """The first few of each code, so that many bad values cannot hide that the file may be cut."""
+        seen: Counter[str] = Counter()
+        lines = []
+        for problem in report.problems:
+            if problem.level == "warn":
+                seen[problem.code] += 1
+                if seen[problem.code] <= _WARNINGS_SHOWN:
+                    place = f"line {problem.line}" if problem.line else None
+                    column = ".".join(filter(None, [problem.record, problem.field]))
+                    lines.append(": ".join(filter(None, ["warning", place, column, problem.message])))
+        lines += ["and more warnings"] if seen.total() > len(lines) else []
+        return storable(self._secrets.hide("\n".join(lines))) or None
 
     def _key(self, attempt: Attempt, status: str, message: str | None) -> object:
         """With the day, so that a fault which lasts is told once a day."""

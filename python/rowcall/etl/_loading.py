@@ -10,7 +10,7 @@ from typing import Any
 import rowcall
 
 from ._audit import REJECTS, Transaction
-from ._errors import StillWriting
+from ._errors import StillWriting, Unreadable
 from ._feed import Feed
 from ._journal import Attempt
 from ._local_file import LocalFile
@@ -67,11 +67,22 @@ def read_into(
             raise StillWriting("it changed or was moved away while it was read") from error
         if isinstance(error, rowcall.InvalidFile):
             attempt.report = error.report
+        elif fault := _fault_of_content(error, file):
+            raise Unreadable(f"it {fault}") from error
         raise
     attempt.report = batches.report
     rejects.flush()
     file.require_unchanged()
     attempt.rows = {record: count for record, count in rows.items() if record in feed.tables or feed.mode == "validate"}
+
+
+def _fault_of_content(error: Exception, file: LocalFile) -> str | None:
+    """The reader raises one as an `OSError` that starts with its source and, unlike a disk's, has no number."""
+    if isinstance(error, OSError) and error.errno is None:
+        for source in (f"{file.path} ", "the input "):
+            if str(error).startswith(source):
+                return str(error).removeprefix(source)
+    return None
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import os
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
@@ -66,9 +67,12 @@ class Runner:
 
             keys = {feed.name: feed.location.open(clock.now).key for feed in feeds}
             readers = {key: [feed for feed in feeds if keys[feed.name] == key] for key in keys.values()}
-            uncertain = {keys[f.name] for f in feeds for other in broken if other.source in (None, f.location.template)}
+            unread = {source and job.place_of(source) for _, source, _ in broken}
+            uncertain = {keys[f.name] for f in feeds if unread & {None, job.place_of(f.location.template)}}
             mover = Mover(journal, readers, uncertain, self._dry)
-            place = Workplace(audit, journal, mover, clock, Path(scratch), self._dry, self._progress)
+            files = [*job.files, *(feed.layout_file for feed in feeds if feed.layout_file)]
+            own = frozenset(Path(os.path.realpath(file.parent), file.name) for file in files)
+            place = Workplace(audit, journal, mover, clock, own, Path(scratch), self._dry, self._progress)
             for feed in feeds:
                 key, feed_run = keys[feed.name], FeedRun(feed, place)
                 try:

@@ -11,6 +11,7 @@ from ._errors import JobError
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _WRITTEN_PASSWORD = re.compile(r"://[^/:@]*:([^/]*)@|\b(?:pwd|password)=(\{(?:[^}]|\}\})*\}|[^;&]*)", re.IGNORECASE)
+_ADDRESS = re.compile(r"\w+://(?:[^/]*@)?([^/?]+)(/[^?{]+)")
 _SHORT = 6  # A shorter secret is hidden only as a whole word: a port of 21 must not garble every date.
 
 
@@ -28,6 +29,8 @@ class Secrets:
             if (value := os.environ.get(match[1])) is None:
                 raise JobError(f"the environment has no {match[1]}")
             self.add(value)
+            if address := _ADDRESS.match(value):  # Messages show it with no login or query, and its date filled in.
+                self.add(f"{address[1]}{address[2].rstrip('/')}")
             escaped = _escaped(value, template[: match.start()], template[match.end() :])
             self.add(escaped)
             return escape(escaped)

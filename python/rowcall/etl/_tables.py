@@ -29,6 +29,8 @@ class TableWriter:
                 raise LoadError(f"{target.table} has no column {column.name}")
             if slot is not None:
                 self._fittings.append(Fitting(column, target.table, slot))
+        if not self._fittings:
+            raise LoadError(f"{target.table} has no column {LOAD_ID.name}, and its record has no fields")
         if len({fitting.slot.name for fitting in self._fittings}) < len(self._fittings):
             raise LoadError(f"two of the columns for {target.table} have the same name, or that of {LOAD_ID.name}")
 
@@ -75,7 +77,10 @@ class FileWriter:
             return
         if record not in self._writers:
             self.prepare(record, table.schema)
+        # With the id from here on, as Arrow loses the count of rows that have no columns.
         rows = table.to_arrow()
+        ids = pa.repeat(pa.scalar(self._load_id, pa.int64()), len(table))
+        rows = pa.Table.from_arrays([*rows.columns, ids], [*rows.column_names, LOAD_ID.name])
         self._held[record].append(rows)
         self._held_bytes += rows.get_total_buffer_size()
         if self._held_bytes >= min(self._most_bytes, _HELD_BYTES):
@@ -86,9 +91,7 @@ class FileWriter:
         """In the layout's order, so that a parent is there before a child's foreign key looks for it."""
         for record, pieces in self._held.items():
             if pieces and (writer := self._writers[record]):
-                rows = pa.concat_tables(pieces)
-                rows = rows.append_column(LOAD_ID.name, pa.repeat(pa.scalar(self._load_id, pa.int64()), rows.num_rows))
-                fitted = writer.fit(rows)
+                fitted = writer.fit(pa.concat_tables(pieces))
                 if not self._dry:
                     self.wait()
                     self._inserting = self._inserter.submit(self._database.insert, writer.table, fitted)

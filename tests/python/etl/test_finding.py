@@ -190,3 +190,31 @@ def test_params_encoding_and_the_loads_id(warehouse):
     warehouse.put("a.txt", "Logroño\n".encode("cp1252"))
     assert warehouse.run(layout=layout, params={"site": "north", "load": "{load_id}"}, encoding="windows-1252").ok
     assert warehouse.sql("select * from t") == [("Logroño", "north/1", 1)]
+
+
+def test_replace_keeps_the_rows_of_a_changed_files_set(warehouse):
+    for part in (1, 2):
+        warehouse.put(name(part), sales(part))
+    assert warehouse.run(mode="replace").ok
+    warehouse.put(name(2), sales(22))
+    assert (statuses(warehouse.run(mode="replace")), warehouse.ids()) == (["loaded", "loaded"], [1, 22])
+    warehouse.put(name(3), sales(3))
+    assert (statuses(warehouse.run(mode="replace")), warehouse.ids()) == (["duplicate", "duplicate", "loaded"], [3])
+
+
+@pytest.mark.parametrize("spelling", ["inbox", "./inbox/"])
+def test_a_header_feed_takes_no_file_of_its_neighbour(warehouse, spelling):
+    warehouse.put("sales_1.csv", "id,town\n1,Vigo\n")
+    warehouse.put("sales_returns_1.csv", "id,town\n2,Vigo\n")
+    sources = {"sales": "inbox", "sales_returns": spelling}
+    feeds = [{"name": feed, "source": source, "header": "id,town"} for feed, source in sources.items()]
+    assert statuses(warehouse.run({"feeds": feeds, "archive": "done"})) == ["loaded", "loaded"]
+    assert (warehouse.ids("sales"), warehouse.ids("sales_returns"), warehouse.files("inbox")) == (["1"], ["2"], [])
+
+
+def test_the_jobs_own_files_are_never_data(warehouse):
+    (warehouse.home / "layout.json").write_text('{"format": "delimited", "records": [{"name": "t", "header": true}]}')
+    (warehouse.home / "a.csv").write_text("id,town\n1,Vigo\n")
+    keys = {"source": ".", "layout": "layout.json", "archive": "done", "quarantine": "bad", "settle": 0}
+    assert [statuses(warehouse.run(**keys)) for _ in range(2)] == [["loaded"], ["missing"]]
+    assert warehouse.files(".") == ["done", "inbox", "job.json", "layout.json", "warehouse.db"]

@@ -16,10 +16,18 @@ class Address(NamedTuple):
     target: str  # A path, a URI or a connection string.
     lock_timeout: float
 
+    @property
+    def files(self) -> list[Path]:
+        ends = {"sqlite": ("", "-journal", "-wal", "-shm"), "duckdb": ("", ".wal")}.get(self.kind, ())
+        return [Path(self.target + end) for end in ends]
+
 
 def read_address(job: Settings) -> Address:
     text, timeout = job.expanded("database") or "rowcall.db", job.duration("lock_timeout", "1h")
     if text.startswith(("postgresql://", "postgres://")):
+        # The driver would take part of the password for a host or a port, and quote it in its error.
+        if re.match(r"\w+://[^?]*[/@][^?]*@", text):
+            job.fail("database", "in an address, write a password's / as %2F and its @ as %40, or give it as ${NAME}")
         return Address("postgresql", text, timeout)
     kind, _, target = text.partition(":") if re.match(r"[\w+]{2,}:", text) else ("sqlite", "", text)
     if kind not in ("sqlite", "duckdb", "odbc") or not target or target.startswith((":memory:", "//")):

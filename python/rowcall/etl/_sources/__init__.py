@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from .._errors import JobError
-from .._secrets import VARIABLE
+from .._secrets import VARIABLE, Secrets
 from .._settings import Settings
 from .base import Access, Source
 from .folder import Folder
@@ -25,7 +25,7 @@ class Location:
 
     def __init__(self, settings: Settings) -> None:
         self.template = settings.require("source", str)
-        self._home, self._secrets = settings.home, settings.secrets
+        self._home = settings.home
         self._save_as = settings.get("save_as", str)
         self.settle = settings.duration("settle", "1s")
         self.delete_remote = bool(settings.get("delete_remote", bool))
@@ -46,6 +46,9 @@ class Location:
         self.has_date, self.has_sequence = "date" in kinds, "sequence" in kinds
         self.scheme = address.partition("://")[0].lower() if "://" in address else ""
         self._address = address
+        # Only these are hidden in an HTTP file's name. Another, such as a user's name, may be in it by chance.
+        self._name_secrets = Secrets()
+        self._name_secrets.expand("" if self._save_as else self.template.partition("?")[0].rpartition("/")[2])
         self._check(settings)
 
     def _check(self, settings: Settings) -> None:
@@ -103,7 +106,7 @@ class Location:
             name = _fill(self._save_as, now, number) if self._save_as else unquote(parts.path.rpartition("/")[2])
             if not name:
                 raise JobError('it does not end in a file\'s name; give one as "save_as"')
-            return Http(parts, access, self._secrets.hide(name))
+            return Http(parts, access, self._name_secrets.hide(name))
         if self.scheme == "sftp":
             from .sftp import Sftp
 
