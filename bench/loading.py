@@ -5,7 +5,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -31,6 +31,7 @@ class Target:
     alchemy: str  # For pandas.
     connect: Callable  # The ADBC driver's.
     rows: pa.Table  # As the loader stores them.
+    pandas_share: float = 1  # Of the rows, from the first on.
 
     def ask(self, sql: str) -> tuple | None:
         with self.connect(self.address, autocommit=True) as connection, connection.cursor() as cursor:
@@ -78,16 +79,26 @@ def by_pandas(target: Target, path: Path) -> None:
     connection.close()
 
 
-def race(target: Target, path: Path, totals: tuple, session: Session) -> Iterator[Figure]:
-    """pandas has one turn, as it takes minutes."""
+def totals_of(rows: pa.Table) -> tuple:
+    amounts = rows["amount"].cast(pa.decimal128(38, 2))  # They are text for SQLite.
+    return rows.num_rows, pc.sum(rows["id"]).as_py(), int(pc.sum(amounts).as_py() * 100)
+
+
+def race(target: Target, path: Path, session: Session) -> Iterator[Figure]:
+    """pandas has one turn, as it is slow. Its time is scaled from its share of the rows to all of them."""
     with_pandas = session.wants_peer("pandas")
+    for_pandas = replace(target, rows=target.rows.slice(0, math.ceil(target.rows.num_rows * target.pandas_share)))
+    if with_pandas:  # Untimed, or its imports would be scaled up too.
+        target.empty()
+        by_pandas(replace(target, rows=target.rows.slice(0, 1)), path)
     best: dict[Callable, float] = {}
     for job in [by_rowcall, by_driver] * session.rounds + [by_pandas] * with_pandas:
+        part = for_pandas if job is by_pandas else target
         target.empty()
         start = time.perf_counter()
-        job(target, path)
-        seconds = time.perf_counter() - start
-        if job not in best and (found := target.ask(TOTALS)) != totals:
+        job(part, path)
+        seconds = (time.perf_counter() - start) * target.rows.num_rows / part.rows.num_rows
+        if job not in best and (found := target.ask(TOTALS)) != (totals := totals_of(part.rows)):
             raise SystemExit(f"{target.name}: the totals after {job.__name__} are {found}, not {totals}")
         best[job] = min(best.get(job, math.inf), seconds)
     ours, what = best[by_rowcall], f"Into {target.name}"
@@ -106,14 +117,18 @@ def load(session: Session) -> Iterator[Figure]:
     path = session.file(PIPE, round(session.size * FILE_FACTOR))
     rows = rowcall.read(path, PIPE.layout)["row"].to_arrow()
     rows = rows.append_column("_load_id", pa.repeat(1, rows.num_rows))
-    totals = (rows.num_rows, pc.sum(rows["id"]).as_py(), int(pc.sum(rows["amount"]).as_py() * 100))
     as_text = [field.with_type(pa.string()) if field.name in ("amount", "sold") else field for field in rows.schema]
     with tempfile.TemporaryDirectory(dir=session.folder) as folder:
         sqlite = Target("SQLite", f"{folder}/bench.db", "", sqlite_driver.connect, rows.cast(pa.schema(as_text)))
-        yield from race(sqlite, path, totals, session)
+        yield from race(sqlite, path, session)
     with postgres.server() as port:
         place = f"://{postgres.USER}:{quote(postgres.PASSWORD, safe='')}@127.0.0.1:{port}/postgres"
         server = Target(
-            "PostgreSQL", f"postgresql{place}", f"postgresql+psycopg2{place}", postgres_driver.connect, rows
+            "PostgreSQL",
+            f"postgresql{place}",
+            f"postgresql+psycopg2{place}",
+            postgres_driver.connect,
+            rows,
+            pandas_share=0.1,
         )
-        yield from race(server, path, totals, session)
+        yield from race(server, path, session)
