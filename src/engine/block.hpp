@@ -121,6 +121,8 @@ struct Block {
   SetFrames sets;
   Frames* framed = &lines;  ///< The one of these four that the format uses.
   bool ascii = false;       ///< Known only in a fixed-width file.
+  bool suspect = false;     ///< It may hold a NUL, a byte-order mark or a no-break space.
+  bool no_break_spaces = false;
   CharacterStarts starts;
   bool wide_positions = false;  ///< A fixed-width position must be looked up in `starts`.
   bool too_long = false;        ///< The record after the last frame passes the limit.

@@ -35,6 +35,14 @@ std::size_t block_size(const Plan& plan, std::size_t asked) {
                   8 * kibibyte * kibibyte / std::ranges::max(rows) + 1);
 }
 
+/// Each line may be a row with a cell for every field, however short it is.
+std::size_t most_lines(const Plan& plan) {
+  constexpr std::size_t most_cells = 400'000;
+  std::size_t fields = 6;
+  for (const RecordPlan& record : plan.records) fields = std::max(fields, record.fields.size());
+  return most_cells / fields;
+}
+
 /// Besides one record, a tail holds what cannot be judged yet: blank lines, or the lines that may be the header.
 std::size_t longest_tail(const LayoutSpec& spec) { return 2 * spec.max_record_bytes + 16 * kibibyte * kibibyte; }
 
@@ -44,6 +52,7 @@ BlockStages::BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std:
     : setup_(setup),
       chunker_(chunker),
       block_bytes_(block_size(setup.plan(), block_bytes)),
+      most_lines_(most_lines(setup.plan())),
       slots_(slots),
       guess_(guessed_context(setup.plan())),
       ledger_(setup),
@@ -57,12 +66,13 @@ Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {
   slots_[slot].waits = exact && long_record_;
   block.exact = exact && !long_record_;
   if (exact && setup_.unended) chunker_.cut_every(*setup_.unended);
-  // A record that is longer than a block is framed again with twice the text each time.
   const std::string_view tail = block.exact ? std::string_view{tail_} : std::string_view{};
-  std::size_t wanted = std::max(block_bytes_, exact ? tail_.size() : 0);
+  std::size_t wanted = block_bytes_;
   // Finding a cut is not shared between threads, so where records are long, blocks are too.
   if (block_bytes_ >= usual_block) wanted = std::max(wanted, std::min(16 * chunker_.search_bytes(), 8 * usual_block));
-  chunker_.claim(block.chunk, tail, wanted, wary_);
+  wanted = std::min(wanted, std::max(most_lines_ * line_bytes_, 4 * kibibyte));
+  // A record that is longer than a block is framed again with twice the text each time.
+  chunker_.claim(block.chunk, tail, std::max(wanted, exact ? tail_.size() : 0), wary_);
   return {true, chunker_.has_more()};
 }
 
@@ -117,6 +127,7 @@ bool BlockStages::only_lengthens_tail(Block& block) {
 void BlockStages::keep_tail(const Block& block) {
   tail_ = block.chunk.bytes.view().substr(block.source_consumed);
   parsed_tail_bytes_ = tail_.size();
+  if (block.framed->lines != 0) line_bytes_ = block.source_consumed / block.framed->lines;
   if (!tail_.empty() && block.chunk.ending == Ending::line) wary_ = true;
   long_record_.reset();
   // A piece of text in any other encoding cannot be decoded by itself.

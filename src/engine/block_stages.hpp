@@ -46,6 +46,7 @@ class BlockStages final : public Stages {
   Setup& setup_;
   Chunker& chunker_;
   std::size_t block_bytes_;
+  std::size_t most_lines_;  // In a block, as far as the lines before it let that be foreseen.
   std::vector<Slot> slots_;
   const Context guess_;
 
@@ -57,6 +58,7 @@ class BlockStages final : public Stages {
   bool settled_;                           // Is it known where the header is, and whether the file has lines?
   std::vector<Problem> header_problems_;
   std::atomic<bool> wary_ = false;
+  std::atomic<std::size_t> line_bytes_ = 4;
 };
 
 }  // namespace rowcall::detail

@@ -9,10 +9,6 @@
 namespace rowcall::detail {
 namespace {
 
-bool ends_with_rest(const RecordPlan& record) {
-  return std::ranges::any_of(record.fields, [](const Field& field) { return field.width == rest_of_line; });
-}
-
 /// The first of a row's fields from `from` on that is not empty.
 std::optional<Span> first_filled(const Block& block, const Frame& frame, std::uint32_t from) {
   for (std::uint32_t place = from; place < frame.count; ++place) {
@@ -31,6 +27,10 @@ void check_width(const Block& block, Table& table, std::size_t row, std::uint32_
   if (!extra) {
     message = fmt::format(R"(expected {} field{}, found {}; if trailing fields may be {}, set "ragged": true)", width,
                           width == 1 ? "" : "s", frame.count, frame.count < width ? "missing" : "extra and empty");
+  }
+  const std::optional<std::string>& terminator = block.plan->spec.terminator;
+  if (extra && terminator && block.text_of({frame.begin, extra->begin}).find(*terminator) != std::string_view::npos) {
+    message += fmt::format(R"(; if "{}" ends a record here, the next one must start a new line)", *terminator);
   }
   const bool undivided = frame.count == 1 && !block.setup.heading;
   if (undivided && block.text_of(frame.span()).find_first_of(",|;\t") != std::string_view::npos) {
@@ -59,14 +59,16 @@ void open_delimited(Block& block, Table& table) {
 void check_delimited(Block& block, Table& table) {
   const bool headed = table.type == block.plan->header_record;
   if (table.regular && (!headed || block.setup.heading->named_width == block.setup.heading->width)) return;
-  const bool open_ended = ends_with_rest(*table.record);
+  const std::vector<Field>& fields = table.record->fields;
+  const auto rest = static_cast<std::size_t>(std::ranges::find(fields, rest_of_line, &Field::width) - fields.begin());
+  const std::uint8_t* const has_rest = rest == fields.size() || headed ? nullptr : table.slide(rest).present;
   for (std::size_t row = 0; row < table.size(); ++row) {
     if (!table.is_placed(row)) continue;
     const Frame& frame = block.frame(table.frames[row]);
     const std::uint32_t width =
         table.extents != nullptr && !headed ? table.extents[row] : block.setup.width_of(table.type);
     const std::uint32_t named_width = headed ? block.setup.heading->named_width : width;
-    if (open_ended && frame.count >= width) continue;
+    if (rest != fields.size() && (has_rest == nullptr || has_rest[row] != 0) && frame.count >= width) continue;
     if (frame.count == width && (named_width == width || frame.end - block.rows.ends[frame.first + named_width - 1] ==
                                                              (width - named_width) * block.rows.delimiter_size)) {
       continue;

@@ -73,11 +73,24 @@ Span* text_after(Block& block, Table& table, std::size_t position, const std::ui
   return rest;
 }
 
-/// Names `positions` if the line has `length` of the other unit.
+std::size_t count_combining_marks(std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const Character character = chars::is_ascii(text[at]) ? Character{} : first_character(text.substr(at));
+    count += character.size != 0 && !is_invisible(character.code) && columns_of(character.code) == 0 ? 1 : 0;
+  }
+  return count;
+}
+
+/// Names the cause if the line has `length` of another unit.
 std::string other_unit_hint(const Block& block, Span line, std::size_t length) {
   if (block.setup.stated_encoding.kind() != Encoding::Kind::utf8) return {};
   const bool chars = block.plan->spec.positions == Positions::chars;
-  if ((chars ? line.size() : count_chars(block.text_of(line))) != length) return {};
+  const std::string_view text = block.text_of(line);
+  if (chars && count_chars(text) > length && count_chars(text) - count_combining_marks(text) == length)
+    return "; its accents are characters of their own, so it would fit if it were saved in Unicode's composed form, "
+           "NFC";
+  if ((chars ? line.size() : count_chars(text)) != length) return {};
   return fmt::format(R"(; it would fit with "positions": "{}")", chars ? "bytes" : "chars");
 }
 
@@ -88,11 +101,12 @@ const char* unit_name(const Block& block) {
 void check_length(Block& block, Table& table, std::size_t length) {
   const scan::Places due = places_at(block, table, length);
   const Span* const extra = text_after(block, table, length);
+  const bool by_lines = !block.setup.unended;  // Otherwise a short record is one that was cut off.
   for (std::size_t row = 0; row < table.size(); ++row) {
     const Span line{table.origins[row], table.limits[row]};
-    if (due[row] == line.end || (table.record->ragged && extra[row].size() == 0)) continue;
+    if (due[row] == line.end || (table.record->ragged && by_lines && extra[row].size() == 0)) continue;
     std::string hint = other_unit_hint(block, line, length);
-    if (hint.empty() && extra[row].size() == 0)
+    if (hint.empty() && by_lines && extra[row].size() == 0)
       hint = R"(; if trailing blanks may be missing or extra, set "ragged": true)";
     table.reject_broken(row, {.code = Code::length,
                               .message = fmt::format("expected {} {}, found {}{}", length, unit_name(block),
@@ -139,11 +153,12 @@ void check_cut_values(Block& block, Table& table) {
       if (ends[row] <= left.end || left.begin >= left.end || without_padding(block.text.data(), left).size() == 0)
         continue;
       if (!table.is_placed(row) || (slide.present != nullptr && slide.present[row] == 0)) continue;
+      const std::string hint = other_unit_hint(block, {table.origins[row], left.end}, table.record->extent);
       table.reject_broken(
           row, {.code = Code::length,
-                .message = fmt::format(
-                    R"(the line ends after {} of this field's {} {}; if only blanks are missing, set "ragged": true)",
-                    units_in(block, left), field.width, unit_name(block)),
+                .message = fmt::format(R"(the line ends after {} of this field's {} {}{})", units_in(block, left),
+                                       field.width, unit_name(block),
+                                       hint.empty() ? R"(; if only blanks are missing, set "ragged": true)" : hint),
                 .place = left,
                 .field = field.name});
     }

@@ -59,8 +59,10 @@ void open_sets(Block& block, Table& table) {
 
   const Frame* const frames = block.frames().data();
   const std::uint32_t* const key_ids = block.key_ids;
+  const Role* const roles = block.sets.roles.data();
   for (std::size_t row = 0; row < rows; ++row) {
     const std::size_t set = table.frames[row];
+    if (roles[set] != Role::set) continue;  // A line by itself, which is only tried as one.
     std::uint32_t given_before = 0;
     for (std::size_t line = set + 1, last = set + frames[set].count; line <= last; ++line) {
       const Target target = targets[key_ids[line]];

@@ -54,12 +54,35 @@ void start_table(Block& block, Table& table, std::size_t type, Indexes frames, b
   table.fates = block.arena.filled(frames.size(), Fate::kept);
 }
 
+/// Could a value in one of the record's groups be cut short, or split a character?
+bool may_cut_group_values(const Block& block, const Table& table) {
+  if (!block.ascii && block.setup.unit != Unit::character) return true;
+  if (table.record->ragged || table.record->length) return false;
+  for (std::size_t row = 0; row < table.size() && !block.wide_positions; ++row) {
+    if (table.extents[row] > table.limits[row] - table.origins[row]) return true;
+  }
+  return block.wide_positions;
+}
+
+/// Before any field is read, as a fault of shape outranks one of value.
+void check_fixed_groups(Block& block, Table& owner) {
+  for (std::size_t field = 0; field < owner.record->fields.size(); ++field) {
+    if (!owner.record->fields[field].group || owner.slide(field).instances.empty()) continue;
+    Table group;
+    open_group(block, group, owner, field, owner.slide(field).instances);
+    check_fixed(block, group);
+    check_fixed_groups(block, group);
+  }
+}
+
 void check_shape(Block& block, Table& table) {
   for (Unplaced& unplaced : table.unplaced) {
     if (unplaced.why.code != Code::value) table.reject_broken(unplaced.row, unplaced.why);
   }
-  if (block.format() == Format::fixed) check_fixed(block, table);
-  if (block.format() == Format::delimited && table.owner == nullptr) check_delimited(block, table);
+  if (block.format() == Format::delimited) check_delimited(block, table);
+  if (block.format() != Format::fixed) return;
+  check_fixed(block, table);
+  if (table.record->slides && may_cut_group_values(block, table)) check_fixed_groups(block, table);
 }
 
 bool slides_by(const RecordPlan& record, std::size_t field) {
@@ -128,7 +151,6 @@ void open_group(Block& block, Table& table, Table& owner, std::size_t field, std
     table.limits = of_owner(owner.limits);
   }
   place_fields(block, table);
-  if (!table.silent) check_shape(block, table);
 }
 
 const std::uint32_t* record_sizes(Block& block, Table& table, bool trimmed) {

@@ -21,6 +21,28 @@ Finding undecodable(const Block& block, std::uint32_t frame) {
           Span{at, at + 1}};
 }
 
+/// Bytes that decode, but show that the file is not the text that it was taken for.
+void find_foreign_starts(Block& block) {
+  const bool sets = block.format() == Format::keyvalue;
+  std::uint32_t set = 0;
+  for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
+    if (sets && block.sets.roles[frame] == Role::set) set = frame;
+    const Span span = block.frame(frame).span();
+    const std::string_view text = block.text_of(span);
+    const bool mark = text.starts_with(chars::byte_order_mark);
+    if (!mark && !(text.size() >= 3 && text[0] == '\0' && text[1] != '\0' && text[2] == '\0')) continue;
+    Finding finding{
+        frame, Code::encoding,
+        mark ? "a byte-order mark starts this line; if two files were joined, read them apart"
+             : R"(this looks like UTF-16 with no byte-order mark; set "encoding" to "utf-16le" or "utf-16be")",
+        Span{span.begin, span.begin + 3}};
+    block.damage.push_back(finding);
+    finding.frame = set;
+    if (sets && frame - set - 1 < block.frame(set).count && block.sets.roles[set] == Role::set)
+      block.damage.push_back(finding);
+  }
+}
+
 Finding bad_quote(const DelimitedFrames::Fault& fault) {
   const char* const message =
       fault.kind == QuoteFault::text_after
@@ -48,7 +70,7 @@ void find_bad_lines_in_sets(Block& block) {
 Finding unmarked_set(const LayoutSpec& spec, const SetFrames::Fault& fault) {
   return {fault.set, Code::syntax,
           fault.lacks_start
-              ? fmt::format("these lines stand before any {}, which starts a set", in_quotes(*spec.set_start))
+              ? fmt::format("no {} starts the set that this line belongs to", in_quotes(*spec.set_start))
               : fmt::format("this set ends without its {}, so it may be cut off", in_quotes(*spec.set_end))};
 }
 
@@ -70,11 +92,13 @@ void find_late_line_ends(Block& block) {
 
 void find_damage(Block& block) {
   block.damage.clear();
-  if (!block.ascii && !is_utf8(block.text.substr(0, block.framed->consumed))) {
+  const bool may_split_characters = block.setup.unended && block.setup.unit != Unit::character;
+  if (!block.ascii && (may_split_characters || !is_utf8(block.text.substr(0, block.framed->consumed)))) {
     for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
       if (!is_utf8(block.text_of(block.frame(frame).span()))) block.damage.push_back(undecodable(block, frame));
     }
   }
+  if (block.suspect) find_foreign_starts(block);
   for (const DelimitedFrames::Fault& fault : block.rows.faults) block.damage.push_back(bad_quote(fault));
   if (block.format() == Format::keyvalue) find_bad_lines_in_sets(block);
   for (const SetFrames::Fault& fault : block.sets.faults) block.damage.push_back(unmarked_set(block.plan->spec, fault));

@@ -69,6 +69,22 @@ void take_off_escapes(Block& block, const Field& field, Texts& texts, const std:
   }
 }
 
+/// People cannot see that these are not spaces, so they go with the blanks.
+void trim_no_break_spaces(const Texts& texts, const std::uint8_t* quoted, bool left_too) {
+  for (std::size_t row = 0; row < texts.count; ++row) {
+    std::string_view text = texts.spans[row].in(texts.text);
+    if (text.empty() || (quoted != nullptr && quoted[row] != 0)) continue;
+    while (chars::skip_last(text, chars::no_break_space) || chars::skip_last(text, " ") ||
+           chars::skip_last(text, "\t")) {
+    }
+    while (left_too && (chars::skip(text, chars::no_break_space) || chars::skip_blanks(text))) {
+    }
+    const auto begin = static_cast<std::uint32_t>(text.data() - texts.text);
+    texts.spans[row] = {begin, begin + static_cast<std::uint32_t>(text.size())};
+    if (text.empty()) texts.states[row] = State::null;
+  }
+}
+
 bool seems_wrapped(const Texts& texts, const Dialect& dialect) {
   constexpr std::size_t sample = 24;
   const auto invisible = [](char byte) { return static_cast<std::uint8_t>(byte) <= ' '; };
@@ -87,7 +103,8 @@ void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts) {
   // The second look trims and unquotes too, so the few numbers and dates that a sample misses can wait for it.
   const bool needed = is_text || field.width == rest_of_line || seems_wrapped(texts, block.setup.dialect);
   // The rest of a line may end in delimiters that are blanks, which the framer does not take for padding.
-  const bool padded = needed && (!may_be_quoted || block.rows.padded || field.width == rest_of_line);
+  const bool no_break = is_text && block.no_break_spaces;
+  const bool padded = needed && (no_break || !may_be_quoted || block.rows.padded || field.width == rest_of_line);
   const Trim trim = is_text ? field.trim : Trim::both;
   // Nulls and quotes are known by the bare text, so any padding that is to stay is put back afterwards.
   const bool right_is_enough = trim == Trim::right && !may_be_quoted && field.nulls.empty();
@@ -106,6 +123,7 @@ void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts) {
   scan::states_of(texts.spans, texts.count, texts.states);
   const std::uint8_t* const quoted =
       needed && may_be_quoted && block.rows.quoted ? take_off_quotes(block, field, texts) : nullptr;
+  if (no_break) trim_no_break_spaces(texts, quoted, !right_is_enough);
   const auto clear_nulls = [&] {
     for (const std::string& null : field.nulls)
       scan::clear_equal(texts.text, texts.spans, texts.count, null, texts.states);

@@ -24,7 +24,9 @@ void mark_second_bytes(Block& block) {
 }
 
 void find_positions(Block& block) {
-  block.ascii = scan::is_ascii(block.text);
+  const std::int8_t least = scan::least_byte(block.text);
+  block.ascii = least >= 0;
+  block.suspect = least <= 0;
   block.wide_positions = !block.ascii && block.setup.unit != Unit::utf8_byte;
   if (block.wide_positions) scan::character_starts(block.text, block.starts);
   if (block.wide_positions && block.setup.unit == Unit::double_byte) mark_second_bytes(block);
@@ -104,7 +106,11 @@ bool settle_framing(Setup& setup, Block& block) {
   if (!setup.spec().framing && source_size(block, end) < sample_bytes) {
     const std::string_view rest = text.substr(end == text.size() ? end : after_line_end(text, end, Ending::file));
     if (!last && block.chunk.ending != Ending::line && (rest.empty() || rest == "\x1A" || rest == "\r")) return false;
-    if (!last || !rest.empty()) return true;
+
+    // One line that ends short of a record is a trimmed line, as it would be among others.
+    const bool one_short_line =
+        end < text.size() && (setup.unit == Unit::utf8_byte ? end : count_chars(text.substr(0, end))) < length;
+    if (!last || !rest.empty() || one_short_line) return true;
   }
   setup.unended = length;
   return true;
@@ -130,6 +136,8 @@ void frame_text(Block& block, std::uint32_t single_lines_until) {
   } else {
     frame_from_lines(block);
   }
+  block.suspect = (block.suspect || block.format() != Format::fixed) && scan::has_suspect_byte(block.text);
+  block.no_break_spaces = block.suspect && block.text.find(chars::no_break_space) != std::string_view::npos;
 }
 
 void hold_back(Block& block, std::uint32_t frame) {

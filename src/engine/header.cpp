@@ -16,6 +16,8 @@ namespace {
 
 constexpr std::array<std::string_view, 4> usual_delimiters{",", "|", ";", "\t"};
 
+constexpr std::string_view open_quote = "a quote in it is not closed on its line, and a name cannot hold a line break";
+
 struct Candidate {
   Frame line;
   std::string delimiter;
@@ -39,14 +41,20 @@ class HeaderSearch {
 
   bool run(bool decide_now) {
     const bool listed = !record().fields.empty();
+    // A line that names only some columns, the others having defaults, may be a title above the header.
+    std::optional<Candidate> fullest;
     while (next_line()) {
       for (const std::string_view delimiter : listed ? delimiters_ : std::vector<std::string_view>{}) {
-        const Candidate candidate = split(lines_.back(), delimiter);
-        if (matcher_.names_every_column(candidate.names)) return adopt(candidate);
+        Candidate candidate = split(lines_.back(), delimiter);
+        if (!matcher_.names_every_column(candidate.names)) continue;
+        candidate.shared = matcher_.shared_names(candidate.names);
+        if (candidate.shared == matcher_.column_count()) return adopt(candidate);
+        if (!fullest || candidate.shared > fullest->shared) fullest = std::move(candidate);
       }
     }
     seen_all_ |= decide_now;
     if (listed && !seen_all_) return false;
+    if (fullest) return adopt(*fullest);
 
     std::vector<Candidate> best;  // Under each delimiter.
     for (const std::string_view delimiter : delimiters_) {
@@ -144,7 +152,26 @@ class HeaderSearch {
     return heading;
   }
 
+  void remember_names(const Candidate& header) {
+    Heading& heading = *setup_.heading;
+    if (heading.matches && heading.named_width >= 2)
+      heading.names.assign(header.names.begin(), header.names.begin() + heading.named_width);
+  }
+
+  bool has_open_quote(const Frame& line) const {
+    return std::ranges::any_of(delimiters_,
+                               [&](std::string_view delimiter) { return split(line, delimiter).names.empty(); });
+  }
+
   std::string delimiter_hint(const Candidate& header) const {
+    if (header.names.size() <= 1 && has_open_quote(header.line)) return std::string{"; "}.append(open_quote);
+    const std::string& comment = setup_.dialect.comment;
+    for (const Frame& above : std::span{lines_}.first(comment.empty() ? 0 : header.line.line)) {
+      const std::string_view text = block_.text_of(above.span());
+      if (text.starts_with(comment) && text.find(header.delimiter) != std::string_view::npos) {
+        return fmt::format(R"(; line {} was skipped, as it starts with the "comment")", above.line + 1);
+      }
+    }
     for (const std::string_view other : usual_delimiters) {
       if (matcher_.shared_names(split(header.line, other).names) > matcher_.shared_names(header.names)) {
         return fmt::format(R"(; the file's delimiter seems to be {}, but "delimiter" is {})", in_quotes(other),
@@ -162,6 +189,7 @@ class HeaderSearch {
         matcher_.match(std::span{header.names}.first(std::min<std::size_t>(heading.named_width, header.names.size())));
     heading.places = std::move(match.places);
     heading.matches = match.faults.empty();
+    remember_names(header);
     if (!heading.matches) {
       report(header, Level::error,
              fmt::format("the header is {}: {}{}", in_quotes(heading.text), match.faults, delimiter_hint(header)));
@@ -179,13 +207,14 @@ class HeaderSearch {
     if (rival != nullptr) {
       fault = fmt::format(R"(both {} and {} divide it; set "delimiter")", in_quotes(header.delimiter),
                           in_quotes(rival->delimiter));
-    } else if (header.names.empty()) {
-      fault = "a quote in it is not closed";
+    } else if (header.names.size() <= 1 && has_open_quote(header.line)) {
+      fault = open_quote;
     } else if (!is_utf8(heading.text) || heading.text.find('\0') != std::string::npos) {
       fault = "it cannot be read" + delimiter_hint(header);
     } else {
       fault = add_columns(setup_, std::span{header.names}.first(heading.named_width));
     }
+    remember_names(header);
     if (!fault.empty())
       report(header, Level::error, fmt::format("the header is {}: {}", in_quotes(heading.text), fault));
     setup_.derive_syntax();

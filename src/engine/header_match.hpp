@@ -23,6 +23,7 @@ class HeaderMatcher {
 
   explicit HeaderMatcher(const RecordPlan& record);
 
+  std::size_t column_count() const { return fields_.size(); }
   /// How many of the record's columns are among them.
   std::size_t shared_names(Names names) const;
   /// Is each column there, unless it has a default?

@@ -21,10 +21,14 @@ Context empty_context(const Plan& plan) {
   return context;
 }
 
-bool vouches_for_file(const Plan& plan, Kind kind) {
+/// Would the file fail if its last record, which left the structure at `place`, were cut short or missing?
+bool vouches_for_file(const Plan& plan, Kind kind, Place place) {
   if (!kinds::is_record(kind)) return false;
-  return plan.records[kind].at == At::last || plan.records[kind].pattern ||
-         std::ranges::any_of(plan.group_checks, [kind](const GroupCheck& check) { return check.owner == kind; });
+  const RecordPlan& record = plan.records[kind];
+  const bool states_total =
+      std::ranges::any_of(plan.group_checks, [kind](const GroupCheck& check) { return check.owner == kind; });
+  const bool comes_once = plan.structure && plan.structure->after(place, kind) == expr::Structure::dead;
+  return record.at == At::last || (states_total && !record.has_children) || comes_once;
 }
 
 void add_file_problem(Block& block, Code code, std::string message) {
@@ -119,10 +123,15 @@ void Ledger::remember(const Block& block) {
     for (std::size_t slot = 0; slot < table.record->remembered.size(); ++slot) {
       context_.remembered[table.type][slot] = remembered_cell(table, table.record->remembered[slot], table.size() - 1);
     }
-    if (!table.record->other_keys && !table.record->repeat) last = std::max(last.value_or(0), table.frames.back());
+    const RecordPlan& record = *table.record;
+    any_content_ = true;
+    seen_at_[static_cast<std::size_t>(record.at)] = true;
+    // Ignored lines, such as fillers, may follow a trailer.
+    if (!record.other_keys && !record.repeat && (record.table || record.at == At::last))
+      last = std::max(last.value_or(0), table.frames.back());
   }
   if (last) last_record_ = block.kinds[*last];
-  any_content_ = any_content_ || last || block.line_counts.header > 0;
+  any_content_ = any_content_ || block.line_counts.header > 0;
   context_.lines += block.framed->lines;
   context_.any_record |= block.has_line;
   if (block.has_line) context_.after_row = block.ends_with_row;
@@ -154,6 +163,14 @@ void Ledger::close_file(Block& block) {
       check_group(setup_, scope, open_, parent, block.arena, block.problems);
   }
   if (!plan.structure && !any_content_) add_file_problem(block, Code::structure, "the file has no records");
+  for (const RecordPlan& record : plan.records) {
+    if (plan.structure || !record.table || record.at == At::anywhere ||
+        std::exchange(seen_at_[static_cast<std::size_t>(record.at)], true))
+      continue;
+    add_file_problem(block, Code::structure,
+                     fmt::format("expected {} as the {}", record.name,
+                                 record.at == At::first ? "first line" : "last line; the file may be cut off"));
+  }
   if (plan.structure && place_ != expr::Structure::dead && !plan.structure->may_end[place_]) {
     add_file_problem(
         block, Code::structure,
@@ -162,7 +179,7 @@ void Ledger::close_file(Block& block) {
 
   const bool unended = !block.frames().empty() && !setup_.unended && !is_line_end(block.physical.back());
   const Kind last = unended ? block.kinds[block.frames().size() - 1] : kinds::blank;
-  if (last != kinds::blank && !vouches_for_file(plan, last_record_)) {
+  if (last != kinds::blank && !vouches_for_file(plan, last_record_, place_)) {
     add_file_problem(block, Code::cut, "the last line has no line end, so the file may be cut off");
     block.problems.back().level = Level::warn;
     block.problems.back().line = context_.lines;

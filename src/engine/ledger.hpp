@@ -2,6 +2,7 @@
 // a guess was wrong.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,8 @@ class Ledger {
   Context context_;
   GroupPart open_;  // The open group of each scope, so far.
   Place place_ = expr::Structure::start;
-  bool any_content_ = false;  // A record or a header.
+  bool any_content_ = false;       // A record or a header.
+  std::array<bool, 3> seen_at_{};  // By `At`.
   Kind last_record_ = kinds::unknown;
 };
 

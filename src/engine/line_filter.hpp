@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include <rowcall/frame/row.hpp>
 
@@ -15,11 +17,11 @@ namespace rowcall::detail {
 class LineFilter {
  public:
   LineFilter() = default;
-  /// `header` is empty if there is none. `rest` is the kind of a line that no record type claims.
-  LineFilter(const Plan& plan, const Dialect& dialect, std::string_view header, Kind rest);
+  ///  `rest` is the kind of a line that no record type claims.
+  LineFilter(const Plan& plan, const Dialect& dialect, std::span<const std::string_view> header_starts, Kind rest);
 
-  /// `kinds::undecided` if it takes more than the first byte.
-  Kind kind_of(const char* line) const { return kinds_[static_cast<std::uint8_t>(line[0])]; }
+  /// Sets the kind of each frame, or `kinds::undecided` if it takes more than its first few bytes.
+  void classify(const char* text, std::span<const Frame> frames, Kind* kinds) const;
 
   /// False only if the line is not blank, a comment, the header or a pattern's.
   bool is_odd(const char* line) const {
@@ -29,9 +31,12 @@ class LineFilter {
 
  private:
   void let_through(std::string_view prefix);
+  void assign(std::string_view prefix, Kind kind);
   void decide_by_tags(const Plan& plan, const Dialect& dialect, Kind rest);
 
-  std::array<Kind, 256> kinds_{};
+  // A trie of 256 entries a node. An entry is a kind, or `branch` plus the number of the node for the next byte.
+  std::vector<Kind> trie_;
+  std::size_t depth_ = 1;
   // Each prefix has a bit, which is set for its first and its second byte.
   std::array<std::uint8_t, 256> may_be_blank_{}, first_{}, second_{};
   unsigned prefixes_ = 0;

@@ -34,26 +34,36 @@ void follow_parent(const Block& block, Table& table, std::size_t from, std::size
   for (std::size_t row = from; row < to; ++row) table.reject(row, {.code = Code::orphan, .message = message});
 }
 
-void follow_parents(Block& block, Table& table, std::size_t scope) {
+/// The segments whose children may not simply stay: those with no parent, or one that is not kept, or an unknown line.
+Indexes doubtful_segments(Block& block, std::size_t scope) {
   const std::vector<Segment>& segments = block.segments[scope];
-  const Indexes bounds = row_bounds(block, segments, table);
-  if (bounds[1] > 0) block.leans_on_parent[scope] = true;
-  for (std::size_t index = 0; index < segments.size(); ++index) {
+  auto* const doubtful = block.arena.allocate<std::uint32_t>(segments.size());
+  std::size_t count = 0;
+  for (std::uint32_t index = 0; index < segments.size(); ++index) {
     const Segment& segment = segments[index];
-    if (kinds::is_record(segment.opener) && block.tables[segment.opener].all_kept &&
-        segment.damaged_from == Segment::never)
-      continue;
-    if (bounds[index] == bounds[index + 1]) continue;
+    const bool sound = kinds::is_record(segment.opener) &&
+                       block.tables[segment.opener].fates[segment.row] == Fate::kept &&
+                       segment.damaged_from == Segment::never;
+    if (!sound) doubtful[count++] = index;
+  }
+  return {doubtful, count};
+}
+
+void follow_parents(Block& block, Table& table, std::size_t scope, Indexes doubtful) {
+  const std::vector<Segment>& segments = block.segments[scope];
+  std::size_t end = 0;
+  for (const std::uint32_t index : doubtful) {
+    const std::uint32_t until = index + 1 < segments.size() ? segments[index + 1].begin : Segment::never;
+    const std::size_t begin = end = first_from(table.frames, end, segments[index].begin);
+    if (begin == table.size() || table.frames[begin] >= until) continue;
+    if (index == 0) block.leans_on_parent[scope] = true;
     const Context::Parent parent = parent_of(block, scope, index);
-    std::size_t trusted = bounds[index + 1];
-    if (segments[index].damaged_from != Segment::never && parent.standing != Standing::absent) {
-      trusted = static_cast<std::size_t>(std::lower_bound(table.frames.begin() + bounds[index],
-                                                          table.frames.begin() + bounds[index + 1],
-                                                          segments[index].damaged_from) -
-                                         table.frames.begin());
-      follow_parent(block, table, trusted, bounds[index + 1], {Standing::damaged});
-    }
-    follow_parent(block, table, bounds[index], trusted, parent);
+    const std::size_t trusted =
+        first_from(table.frames, begin,
+                   parent.standing == Standing::absent ? until : std::min(until, segments[index].damaged_from));
+    end = first_from(table.frames, trusted, until);
+    follow_parent(block, table, begin, trusted, parent);
+    follow_parent(block, table, trusted, end, {Standing::damaged});
   }
 }
 
@@ -67,7 +77,8 @@ void skip_dropped_groups(Block& block, const Table& owner) {
   });
 }
 
-void link_table(Block& block, Table& table) {
+/// `doubtful` is of each scope, once it is needed.
+void link_table(Block& block, Table& table, std::span<Indexes> doubtful) {
   if (table.size() == 0) return;
   table.findings.resize(table.unlinked.findings);
   if (table.unlinked.fates != nullptr) {
@@ -75,10 +86,13 @@ void link_table(Block& block, Table& table) {
   } else if (!std::exchange(table.all_kept, true)) {
     std::fill_n(table.fates, table.size(), Fate::kept);
   }
-  if (table.record->parent_scope) follow_parents(block, table, *table.record->parent_scope);
+  if (const auto scope = table.record->parent_scope) {
+    if (doubtful[*scope].empty()) doubtful[*scope] = doubtful_segments(block, *scope);
+    follow_parents(block, table, *scope, doubtful[*scope]);
+  }
   derive_fields(block, table, Phase::linked);
   judge_rows(block, table);
-  for_each_group(block, table, [&](Table& group) { link_table(block, group); });
+  for_each_group(block, table, [&](Table& group) { link_table(block, group, doubtful); });
   if (table.owner == nullptr) skip_dropped_groups(block, table);
 }
 
@@ -100,7 +114,8 @@ void link(Block& block) {
   block.leans_on_parent.assign(block.plan->scopes.size(), false);
   // Where records read each other in a circle, each turn settles at least the first row that was not yet settled.
   for (std::vector<Cell> before;;) {
-    for (const std::size_t type : block.plan->link_order) link_table(block, block.tables[type]);
+    const std::span doubtful{block.arena.filled(block.segments.size(), Indexes{}), block.segments.size()};
+    for (const std::size_t type : block.plan->link_order) link_table(block, block.tables[type], doubtful);
     if (!block.plan->circular) break;
     std::vector<Cell> after = seen_by_others(block);
     if (std::ranges::equal(after, before, same_cell)) break;

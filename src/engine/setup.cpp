@@ -9,6 +9,7 @@
 #include <rowcall/errors.hpp>
 
 #include "engine/file_name.hpp"
+#include "input/boundary.hpp"
 #include "value/cells.hpp"
 #include "value/text.hpp"
 
@@ -82,6 +83,11 @@ JoinSyntax join_syntax(const LayoutSpec& spec, const SetSyntax& sets) {
   JoinSyntax syntax{continuation.prefixes,        {},          {}, continuation.join, continuation.empty.value_or(""),
                     spec.terminator.value_or(""), sets.comment};
   if (spec.set_separator) syntax.is_closed = [&sets](std::string_view line) { return sets.separates_sets(line); };
+  if (spec.format == Format::delimited) {
+    syntax.is_closed = [delimiter = spec.delimiter.value_or(",")](std::string_view line) {
+      return is_blank_line(line, delimiter);
+    };
+  }
   if (spec.continuation && continuation.prefixes.empty()) {
     // Only inside a set: not after the line that ends one, and never a record by itself.
     syntax.is_closed = [&sets](std::string_view line) {
@@ -109,8 +115,8 @@ Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wa
       unit(unit_of(spec(), stated_encoding)) {
   if (!levels.empty()) check_level_names(plan(), levels);
   if (plan().file_name) captures = match_name(*plan().file_name, name, problems);
-  dialect = {spec().delimiter.value_or(","),  spec().quote, spec().escape,
-             spec().multiline.value_or(true), {},           spec().comment.value_or("")};
+  dialect = {spec().delimiter.value_or(","), spec().quote, spec().escape, spec().multiline.value_or(true), {}, 0,
+             spec().comment.value_or("")};
   set_syntax = {spec().separator,
                 spec().blank_lines,
                 spec().set_separator.value_or(""),
@@ -129,6 +135,7 @@ Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wa
 void Setup::derive_syntax() {
   const bool delimited = spec().format == Format::delimited;
   dialect.row_widths.clear();
+  dialect.any_width_up_to = 0;
   std::vector<const expr::Pattern*> patterns;
   std::size_t most_captures = 0;
   for (std::size_t type = 0; type < plan().records.size(); ++type) {
@@ -139,12 +146,13 @@ void Setup::derive_syntax() {
     if (record.pattern) {
       patterns.push_back(&*record.pattern);
       most_captures = std::max(most_captures, record.pattern->captures().size());
-    } else if (!spec().multiline && record.table && !record.repeat &&
-               (!record.slides || record.header != Header::none)) {
+    } else if (!spec().multiline && record.table && !record.repeat) {
       dialect.row_widths.push_back(width_of(type));
+      if (record.ragged) dialect.any_width_up_to = std::max(dialect.any_width_up_to, width_of(type));
+      if (record.slides && record.header == Header::none) dialect.any_width_up_to = UINT32_MAX;
     }
   }
-  filter = LineFilter(plan(), dialect, heading ? std::string_view{heading->text} : "", rest_kind());
+  filter = LineFilter(plan(), dialect, heading ? heading->starts() : std::vector<std::string_view>{}, rest_kind());
   one_column = delimited && catch_all && width_of(*catch_all) == 1 && plan().records[*catch_all].table &&
                !plan().records[*catch_all].slides && !joins;
   if (spec().format == Format::keyvalue && !patterns.empty()) {

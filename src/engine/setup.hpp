@@ -32,6 +32,15 @@ struct Heading {
   std::uint32_t named_width = 0;      ///< Less the last columns, if they have no name.
   std::vector<std::uint32_t> places;  ///< Of each field of the record.
   bool matches = false;               ///< If not, the rows are skipped.
+  std::vector<std::string> names;     ///< The `named_width` of them, if it matches and they are two or more.
+
+  /// What the header may start with when it comes again.
+  std::vector<std::string_view> starts() const {
+    std::vector<std::string_view> all(names.begin(), names.end());
+    std::erase(all, "");
+    all.emplace_back(text);
+    return all;
+  }
 };
 
 /// The unit of a fixed-width position, in the decoded text.

@@ -8,18 +8,33 @@
 namespace rowcall::detail {
 namespace {
 
-bool is_blank_line(const Block& block, std::string_view line) {
-  const std::string_view delimiter =
-      block.format() == Format::delimited ? std::string_view{block.setup.dialect.delimiter} : " ";
-  while (chars::skip(line, delimiter) || chars::skip(line, ' ') || chars::skip(line, '\t')) {
-  }
-  return line.empty();
-}
-
-bool is_header(const Block& block, std::string_view line) {
+/// Is this the header again, however it is spelled? One with its columns in another order fails the file.
+bool is_header(Block& block, std::uint32_t index) {
   const std::optional<Heading>& heading = block.setup.heading;
-  if (heading && line != heading->text) chars::skip(line, "\xEF\xBB\xBF");
-  return heading && line == heading->text;
+  if (!heading) return false;
+  const Frame& frame = block.frame(index);
+  std::string_view line = block.text_of(frame.span());
+  if (line == heading->text || (chars::skip(line, chars::byte_order_mark) && line == heading->text)) return true;
+  if (heading->names.empty() || frame.count < heading->names.size()) return false;
+
+  const auto same = [](std::string_view one, std::string_view other) { return chars::same_letters(one, other); };
+  std::vector<std::string> names;
+  for (std::uint32_t place = 0; place < frame.count; ++place) {
+    const std::string unquoted = unquote(block.text_of(block.rows.field(frame, place)), block.setup.dialect);
+    std::string_view name = unquoted;
+    if (place == 0) chars::skip(name, chars::byte_order_mark);
+    name = chars::trim_spaces(name);
+    if (place >= heading->names.size() && name.empty()) continue;
+    if (std::ranges::none_of(heading->names, [&](const std::string& known) { return same(known, name); })) return false;
+    names.emplace_back(name);
+  }
+  if (std::ranges::equal(names, heading->names, same)) return true;
+  if (!std::ranges::is_permutation(names, heading->names, same)) return false;
+  block.findings.push_back({.frame = index,
+                            .code = Code::header,
+                            .message = "the header comes again, with its columns in another order",
+                            .rejects = false});
+  return true;
 }
 
 Sifted sift_plain_lines(Block& block) {
@@ -27,10 +42,10 @@ Sifted sift_plain_lines(Block& block) {
   const std::span<const Frame> frames = block.frames();
   const char* const text = block.text.data();
   Kind* const kinds = block.kinds;
-#pragma GCC unroll 4
-  for (std::size_t index = 0; index < frames.size(); ++index)
-    kinds[index] = setup.filter.kind_of(text + frames[index].begin);
+  setup.filter.classify(text, frames, kinds);
 
+  const std::string_view delimiter =
+      block.format() == Format::delimited ? std::string_view{setup.dialect.delimiter} : " ";
   const FrameList undecided = frames_of(block, kinds::undecided);
   auto* const odd = block.arena.allocate<std::uint32_t>(undecided.size());
   std::size_t odd_count = 0;
@@ -38,11 +53,11 @@ Sifted sift_plain_lines(Block& block) {
     kinds[index] = rest;
     if (!setup.filter.is_odd(text + frames[index].begin)) return true;
     const std::string_view line = block.text_of(frames[index].span());
-    if (is_blank_line(block, line)) {
+    if (is_blank_line(line, delimiter)) {
       kinds[index] = kinds::blank;
     } else if (is_comment(line, 0, setup.dialect.comment)) {
       kinds[index] = kinds::comment;
-    } else if (is_header(block, line)) {
+    } else if (is_header(block, index)) {
       kinds[index] = kinds::header;
     } else {
       odd[odd_count++] = index;

@@ -39,6 +39,7 @@ bool beats(const Total& total, const Column& column, std::size_t row, std::size_
 
 /// How many lines that are neither blank nor comments the record has.
 std::uint32_t lines_in(const Block& block, std::uint32_t frame) {
+  if (block.setup.joins && block.format() != Format::keyvalue) return block.joined.list[frame].count;
   const Frame& record = block.frame(frame);
   const bool set = block.format() == Format::keyvalue && block.sets.roles[frame] == Role::set;
   const Kind* const inside = block.kinds + frame + 1;

@@ -22,6 +22,8 @@ void Table::warn(std::size_t row, Finding finding) {
 
 void Table::reject_broken(std::size_t row, Finding finding) {
   broken.push_back(static_cast<std::uint32_t>(row));
+  if (owner != nullptr && finding.code != Code::value)
+    return owner->reject_broken(instances[row].owner_row, std::move(finding));
   reject(row, std::move(finding));
 }
 

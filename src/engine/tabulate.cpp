@@ -30,6 +30,17 @@ bool would_be_full_row(Block& block, std::uint32_t frame) {
   return trial.is_open(0);
 }
 
+/// The line may be a damaged one of those that the layout expects there.
+std::string why_no_title(const Plan& plan) {
+  std::string why = R"(this line stands above the header, which "header": "exact" does not allow)";
+  for (std::size_t type = 0; type < *plan.header_record; ++type) {
+    const RecordPlan& record = plan.records[type];
+    if (record.pattern)
+      why += fmt::format(R"(; it lacks the pattern of {}, "{}")", record.name, record.pattern->source());
+  }
+  return why;
+}
+
 void mark_titles(Block& block) {
   const Heading& heading = *block.setup.heading;
   const std::size_t type = *block.plan->header_record;
@@ -41,8 +52,7 @@ void mark_titles(Block& block) {
     block.findings.push_back(
         {.frame = frame,
          .code = Code::header,
-         .message = exact ? R"(this line stands above the header, which "header": "exact" does not allow)"
-                          : "this line looks like a row, but stands above the header",
+         .message = exact ? why_no_title(*block.plan) : "this line looks like a row, but stands above the header",
          .rejects = false});
   }
 }
@@ -125,7 +135,8 @@ void reject_unknown(Block& block, std::uint32_t frame) {
   if (damage != block.damage.end() && damage->frame == frame) return block.findings.push_back(*damage);
   const bool set = block.format() == Format::keyvalue && block.sets.roles[frame] == Role::set;
   const Span span = block.frame(frame).span();
-  const std::string_view first_line = block.text_of({span.begin, find_line_end(block.text, span.begin)});
+  const std::string_view first_line =
+      block.text_of({span.begin, find_line_end(block.text.substr(0, span.end), span.begin)});
   block.findings.push_back(
       {frame, Code::unknown_record,
        fmt::format("no record type takes this {}: {}", set ? "set" : "line", in_quotes(first_line))});
@@ -157,18 +168,21 @@ std::span<const Instance> sound_instances(Block& block, const Table& table, std:
 
 /// In the layout's order, so that a row's first fault is the one that rejects it.
 void read_fields(Block& block, Table& table) {
-  auto unplaced = table.unplaced.begin();
+  std::size_t met = 0;  // Not an iterator: a silent table finds its places only when a field is read.
   for (std::size_t index = 0; index < table.record->fields.size(); ++index) {
-    for (; unplaced != table.unplaced.end() && unplaced->field == index; ++unplaced)
-      table.reject_broken(unplaced->row, unplaced->why);
     const Field& field = table.record->fields[index];
-    if (field.group) {
+    if (field.group) {  // First, as it may hold the unreadable value that its rows' places hang on.
       Table& group = block.tables[*field.group];
       open_group(block, group, table, index, sound_instances(block, table, index));
       read_fields(block, group);
-    } else if (table.size() != 0 && !field.formula && !field.name.empty()) {
-      field_column(block, table, index);
     }
+    for (; met < table.unplaced.size() && table.unplaced[met].field <= index; ++met)
+      table.reject_broken(table.unplaced[met].row, table.unplaced[met].why);
+    // Text that may be null can reject nothing, so unless its rows are wanted it waits for an expression to ask.
+    const bool can_wait =
+        field.reading.type.kind == Type::text && !field.required && !block.setup.wants.rows && table.slides == nullptr;
+    if (table.size() != 0 && !field.group && !field.formula && !field.name.empty() && !can_wait)
+      field_column(block, table, index);
   }
 }
 

@@ -96,6 +96,12 @@ std::optional<std::size_t> last_unquoted_start(const LayoutSpec& spec, std::stri
 
 }  // namespace
 
+bool is_blank_line(std::string_view line, std::string_view delimiter) {
+  while (chars::skip(line, delimiter) || chars::skip(line, ' ') || chars::skip(line, '\t')) {
+  }
+  return line.empty();
+}
+
 bool starts_record(const LayoutSpec& spec, std::string_view text) {
   if (spec.comment && text.starts_with(spec.comment->front())) return false;
   if (spec.continuation && may_continue(spec, text)) return false;

@@ -10,6 +10,9 @@
 
 namespace rowcall::detail {
 
+/// Does it hold only blanks and delimiters?
+bool is_blank_line(std::string_view line, std::string_view delimiter);
+
 /// Is the line at the start of `text`, however it goes on, certainly not blank, a comment or a continuation?
 bool starts_record(const LayoutSpec& spec, std::string_view text);
 

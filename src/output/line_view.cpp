@@ -34,6 +34,14 @@ struct Tile {
 std::vector<Tile> tiles_of(const Inspection& inspection, Span line) {
   const std::string_view text = line.in(inspection.text.data());
   std::vector<Glyph> glyphs = glyphs_of(text);
+  // Which field each byte is in; where fields overlap, the first.
+  std::vector<const InspectedField*> fields(line.size(), nullptr);
+  for (const InspectedField& field : inspection.fields) {
+    const Span span = field.span.value_or(Span{});
+    for (std::size_t at = std::max(span.begin, line.begin); at < std::min(span.end, line.end); ++at) {
+      if (fields[at - line.begin] == nullptr) fields[at - line.begin] = &field;
+    }
+  }
   std::vector<Tile> tiles;
   for (std::size_t index = 0; index < glyphs.size() && glyphs[index].offset < longest_drawn_line; ++index) {
     Glyph& glyph = glyphs[index];
@@ -41,12 +49,9 @@ std::vector<Tile> tiles_of(const Inspection& inspection, Span line) {
     const std::size_t end = index + 1 < glyphs.size() ? line.begin + glyphs[index + 1].offset : line.end;
     // A combining mark takes a position, so it needs a column: it is drawn on a dotted circle.
     if (glyph.width == 0) glyph = {std::string("\u25CC").append(glyph.text), 1, glyph.offset};
-    const auto field = std::ranges::find_if(inspection.fields, [&](const InspectedField& candidate) {
-      return candidate.span && candidate.span->begin <= begin && begin < candidate.span->end;
-    });
     const std::vector<std::uint32_t>& positions = inspection.positions;
     tiles.push_back({std::move(glyph), positions[begin] - positions[line.begin] + 1, positions[end] - positions[begin],
-                     field == inspection.fields.end() ? nullptr : &*field});
+                     fields[begin - line.begin]});
   }
   return tiles;
 }

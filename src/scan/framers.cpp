@@ -35,19 +35,45 @@ HWY_FLATTEN void characters_after(const CharacterStarts& starts, const std::uint
   skip_characters<Scanner>(starts, from, line_ends, count, chars, to);
 }
 
-HWY_FLATTEN bool is_ascii(std::string_view text) {
-  constexpr std::size_t stride = 512;
-  for (; !text.empty(); text.remove_prefix(std::min(stride, text.size()))) {
-    char all = 0;
-    for (const char byte : text.substr(0, stride)) all = static_cast<char>(all | byte);
-    if (!detail::chars::is_ascii(all)) return false;
-  }
-  return true;
-}
-
 HWY_FLATTEN void by_length(std::string_view text, Ending ending, std::uint32_t length, const CharacterStarts* starts,
                            Frames& frames) {
   frame_by_length<Scanner>(text, ending, length, starts, frames);
+}
+
+HWY_FLATTEN std::int8_t least_byte(std::string_view text) {
+  const hn::CappedTag<std::int8_t, half_window> d;
+  constexpr std::size_t stride = 32 * hn::MaxLanes(d);
+  const auto* const bytes = reinterpret_cast<const std::int8_t*>(text.data());
+  auto least = hn::Set(d, 1);
+  std::size_t done = 0;
+  for (; done + stride <= text.size(); done += stride) {
+#pragma GCC unroll 32
+    for (std::size_t at = 0; at < stride; at += hn::MaxLanes(d))
+      least = hn::Min(least, hn::LoadU(d, bytes + done + at));
+    if (!hn::AllFalse(d, least < hn::Zero(d))) return -1;
+  }
+  std::int8_t result = hn::AllFalse(d, least == hn::Zero(d)) ? 1 : 0;
+  for (; done < text.size(); ++done) result = std::min(result, bytes[done]);
+  return result;
+}
+
+HWY_FLATTEN bool has_suspect_byte(std::string_view text) {
+  std::size_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+  // Each is the only one with its low four bits.
+  alignas(16) static constexpr std::array<std::uint8_t, 16> suspects{0, 0, 0xC2, 0, 0, 0, 0, 0,
+                                                                     0, 0, 0,    0, 0, 0, 0, 0xEF};
+  const auto table = hn::LoadDup128(Bytes{}, suspects.data());
+  auto found = splat(0);
+  const std::size_t whole = text.size() - text.size() % hn::MaxLanes(Bytes{});
+#pragma GCC unroll 4
+  for (; done < whole; done += hn::MaxLanes(Bytes{})) {
+    const auto bytes = hn::LoadU(Bytes{}, reinterpret_cast<const std::uint8_t*>(text.data() + done));
+    found = found | hn::VecFromMask(Bytes{}, hn::TableLookupBytes(table, bytes & splat(0x0F)) == bytes);
+  }
+  if (!hn::AllTrue(Bytes{}, found == splat(0))) return true;
+#endif
+  return text.find_first_of(std::string_view{"\0\xC2\xEF", 3}, done) != std::string_view::npos;
 }
 
 }  // namespace rowcall::scan::HWY_NAMESPACE
@@ -81,14 +107,17 @@ void characters_after(const CharacterStarts& starts, const std::uint32_t* from, 
   HWY_DYNAMIC_DISPATCH(characters_after)(starts, from, line_ends, count, chars, to);
 }
 
-HWY_EXPORT(is_ascii);
-bool is_ascii(std::string_view text) { return HWY_DYNAMIC_DISPATCH(is_ascii)(text); }
+HWY_EXPORT(least_byte);
+std::int8_t least_byte(std::string_view text) { return HWY_DYNAMIC_DISPATCH(least_byte)(text); }
 
 HWY_EXPORT(by_length);
 void by_length(std::string_view text, Ending ending, std::uint32_t length, const CharacterStarts* starts,
                Frames& frames) {
   HWY_DYNAMIC_DISPATCH(by_length)(text, ending, length, starts, frames);
 }
+
+HWY_EXPORT(has_suspect_byte);
+bool has_suspect_byte(std::string_view text) { return HWY_DYNAMIC_DISPATCH(has_suspect_byte)(text); }
 
 }  // namespace rowcall::scan
 #endif

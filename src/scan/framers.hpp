@@ -16,13 +16,16 @@ void lines(std::string_view text, Ending ending, Frames& frames);
 void delimited(std::string_view text, Ending ending, const Dialect& dialect, DelimitedFrames& frames,
                std::uint32_t single_lines_until);
 void sets(std::string_view text, const Frames& plain, Ending ending, const SetSyntax& syntax, SetFrames& frames);
+void by_length(std::string_view text, Ending ending, std::uint32_t length, const CharacterStarts* starts,
+               Frames& frames);
 void character_starts(std::string_view text, CharacterStarts& starts);
 void characters_after(const CharacterStarts& starts, const std::uint32_t* from, const std::uint32_t* line_ends,
                       std::size_t count, std::uint32_t chars, std::uint32_t* to);
 
-bool is_ascii(std::string_view text);
+/// Below 0 if the text is not ASCII; else 0 if it has a NUL.
+std::int8_t least_byte(std::string_view text);
 
-void by_length(std::string_view text, Ending ending, std::uint32_t length, const CharacterStarts* starts,
-               Frames& frames);
+/// A NUL, or the first byte of a no-break space or a byte-order mark.
+bool has_suspect_byte(std::string_view text);
 
 }  // namespace rowcall::scan

@@ -50,15 +50,26 @@ HWY_INLINE std::uint32_t trimmed_end(const char* text, Span span, const Padding&
 /// As `trimmed_end`, for values of up to `Halves` half windows, with no branch on how much of one is padding.
 template <std::uint32_t Halves>
 HWY_INLINE void trim_short(const char* text, Span* spans, std::size_t count, const Padding& padding) {
-#pragma GCC unroll 2
-  for (std::size_t row = 0; row < count; ++row) {
-    const Span span = spans[row];
-    std::uint32_t blanks = leading_ones(padding.in(text + span.end - half_window));
-    for (std::uint32_t half = 1; half < Halves; ++half) {
-      const std::uint32_t more = leading_ones(padding.in(text + span.end - (half + 1) * half_window));
-      blanks += more & (0 - (blanks / (half * half_window)));
+  std::array<std::uint32_t, 256> blanks;
+  for (Span* const end = spans + count; spans != end;) {
+    const std::size_t rows = std::min(blanks.size(), static_cast<std::size_t>(end - spans));
+#pragma GCC unroll 4
+    for (std::size_t row = 0; row < rows; ++row) {
+      const char* const after = text + spans[row].end;
+      std::uint32_t found = leading_ones(padding.in(after - half_window));
+      for (std::size_t seen = half_window; seen < Halves * half_window; seen += half_window) {
+        found += leading_ones(padding.in(after - seen - half_window)) & (0 - found / static_cast<std::uint32_t>(seen));
+      }
+      blanks[row] = found;
     }
-    spans[row].end = span.end - std::min(span.size(), blanks);
+    // On whole spans as words, which the compiler puts on vectors.
+    for (std::size_t row = 0; row < rows; ++row) {
+      const auto span = detail::load_word(spans + row);
+      const auto size = static_cast<std::uint32_t>((span >> 32U) - span);
+      const std::uint64_t trimmed = span - (std::uint64_t{std::min(size, blanks[row])} << 32U);
+      std::memcpy(static_cast<void*>(spans + row), &trimmed, sizeof trimmed);
+    }
+    spans += rows;
   }
 }
 

@@ -105,8 +105,10 @@ Complaint about_moment(const Reading& reading, Misread why) {
     }
     default:
       if (!reading.formats.empty()) return {wanted};
-      return {wanted, type == Type::time ? R"(a spelling other than 13:45, 13:45:30.5 or 1:45 PM needs a "format")"
-                                         : R"(unless the year comes first or the month is named, state a "format")"};
+      return {wanted,
+              type == Type::time
+                  ? R"(a spelling other than 13:45, 13:45:30.5 or 1:45 PM needs a "format")"
+                  : R"(a spelling other than 2027-01-31 or 31 Jan 2027, with any time after it, needs a "format")"};
   }
 }
 

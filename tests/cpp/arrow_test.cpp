@@ -93,7 +93,7 @@ TEST_CASE("a chunk is aligned, stays within what was measured, and shows no stal
       }
       // From the first column's text on: its offsets may hold any byte.
       const auto* const first = static_cast<const std::byte*>(chunk.columns[0].buffers[2]);
-      const auto* const last = static_cast<const std::byte*>(chunk.columns[7].buffers[1]) + rows * 8 + 64;
+      const auto* const last = static_cast<const std::byte*>(chunk.columns[7].buffers[1]) + (rows * 8 + 15) / 16 * 16;
       CHECK(std::count(first, last, stale) == 0);
       CHECK(std::count(memory.end() - 128, memory.end(), stale) == 128);
     }

@@ -21,9 +21,49 @@ namespace {
 constexpr std::uint64_t usual_seeds = 1500;
 constexpr int most_failures_shown = 5;
 constexpr std::size_t most_bytes_shrunk = 20'000;
+constexpr std::array via_names{"bytes", "file", "stream", "pushed"};
+constexpr std::array features{"one prefix",
+                              "list of prefixes",
+                              "null prefix",
+                              "empty continued line",
+                              "comment inside a joined line",
+                              "terminator",
+                              "set_separator",
+                              "set_start",
+                              "set_end",
+                              "bare set_start",
+                              "bare set_end",
+                              "line between sets",
+                              "stated framing by length",
+                              "open framing by length",
+                              "framing by length that is not ASCII",
+                              "fixed field left out",
+                              "delimited field left out",
+                              "keyvalue field left out",
+                              "fixed stated count",
+                              "fixed count from an expression",
+                              "fixed rest",
+                              "fixed nested group",
+                              "fixed group that is not ASCII",
+                              "delimited stated count",
+                              "delimited count from an expression",
+                              "delimited rest",
+                              "delimited nested group",
+                              "keyvalue repeated key",
+                              "rows of many sizes",
+                              "start after a group",
+                              "steered by an earlier record",
+                              "record chosen by an earlier one",
+                              "record that a when passes on",
+                              "chain of choices",
+                              "circle of choices",
+                              "where of a group",
+                              "total over a group",
+                              "_index",
+                              "field of an owner"};
 
 std::uint64_t setting(const char* name, std::uint64_t usual) {
-  const char* const text = std::getenv(name);
+  const char* const text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets one.
   return text != nullptr ? std::stoull(text) : usual;
 }
 
@@ -35,8 +75,20 @@ Options with_random_blocks(Random& random, const Sample& sample) {
   return options;
 }
 
+std::string disagreement_when_compressed(const Layout& layout, const Sample& sample, const Outcome& usual,
+                                         Random& random) {
+  const Wrapping wrapping = random.pick({Wrapping::gzip, Wrapping::zstd});
+  const std::string bytes = wrapped(sample.bytes, wrapping, random.below(1000));
+  const Via via = random.pick({Via::bytes, Via::file, Via::stream, Via::pushed});
+  const Options options = with_random_blocks(random, sample);
+  const Outcome other = read_with_engine(layout, bytes, options, via, random.below(1000));
+  std::string found = difference(usual, other, Wording::compared);
+  if (found.empty()) return found;
+  return fmt::format("from {} {}, blocks of {}:\n{}", wrapping == Wrapping::gzip ? "gzip" : "zstd",
+                     via_names[static_cast<std::size_t>(via)], options.block_bytes, found);
+}
+
 std::string disagreement_with_itself(const Layout& layout, const Sample& sample, const Outcome& usual, Random& random) {
-  constexpr std::array via_names{"bytes", "file", "stream", "pushed"};
   std::string found;
   scan::for_each_target([&](std::string_view target) {
     for (const Via via : {Via::bytes, random.pick({Via::file, Via::stream, Via::pushed})}) {
@@ -49,6 +101,7 @@ std::string disagreement_with_itself(const Layout& layout, const Sample& sample,
                           options.block_bytes, via_names[static_cast<std::size_t>(via)], found);
     }
   });
+  if (found.empty()) found = disagreement_when_compressed(layout, sample, usual, random);
   if (!found.empty()) return found;
   Outcome checked = usual;
   checked.report = check_with_engine(layout, sample.bytes, with_random_blocks(random, sample));
@@ -112,7 +165,9 @@ TEST_CASE("differential: the engine agrees with the reference parser and with it
   CHECK(failures == 0);
 }
 
-TEST_CASE("differential: the usual seeds reach every problem, and many good files") {
+TEST_CASE("differential: the usual seeds reach every problem, and every feature in good files and in damaged ones") {
+  Features in_good_files;
+  Features in_damaged_files;
   std::array<std::uint64_t, code_names.size()> problems{};
   std::uint64_t clean_files = 0;
   std::uint64_t long_clean_files = 0;
@@ -123,11 +178,19 @@ TEST_CASE("differential: the usual seeds reach every problem, and many good file
       if (problem.level == Level::error || problem.code == Code::cut)
         ++problems[static_cast<std::size_t>(problem.code)];
     }
+    const bool all_kept = outcome.report.rejected == 0 && !outcome.records.empty();
+    if (outcome.report.ok && all_kept) in_good_files.insert(sample.features.begin(), sample.features.end());
+    if (outcome.report.rejected > 0 && sample.damaged)
+      in_damaged_files.insert(sample.features.begin(), sample.features.end());
     if (!outcome.report.ok || outcome.report.rejected * 20 > outcome.records.size()) continue;
     ++clean_files;
     if (outcome.records.size() >= 1000) ++long_clean_files;
   }
   for (std::size_t code = 0; code < problems.size(); ++code) CHECK_MESSAGE(problems[code] > 0, code_names[code]);
+  for (const std::string feature : features) {
+    CHECK_MESSAGE(in_good_files.contains(feature), feature);
+    CHECK_MESSAGE(in_damaged_files.contains(feature), feature);
+  }
   CHECK(clean_files > usual_seeds / 6);
   CHECK(long_clean_files > 0);
 }

@@ -133,5 +133,75 @@ TEST_CASE("engine: a line past the limit is blamed on the set that it may belong
   CHECK(outcome.report.problems[0].line == 3);
 }
 
+TEST_CASE("engine: a number that is cut short in a group is a fault of the record's shape") {
+  const auto* const layout = R"({"format": "fixed", "records": [{"name": "r", "fields": [
+    {"name": "id", "width": 1, "type": "int"},
+    {"name": "g", "repeat": 2, "fields": [{"name": "n", "width": 3, "type": "int"}]}]}]})";
+  const Outcome outcome = read_every_way(layout, "x00100\n100100\n");
+  CHECK(outcome.records ==
+        Lines{"reject: length r.n line 1 offset 0 <x00100>", "reject: length r.n line 2 offset 7 <100100>"});
+  CHECK(outcome.report.records[1].read == 0);
+}
+
+TEST_CASE("engine: an unreadable count inside a group is blamed on its own field") {
+  const auto* const layout = R"({"format": "delimited", "records": [{"name": "r", "fields": [
+    {"name": "outer", "repeat": 1, "fields": [
+      {"name": "n", "type": "int"}, {"name": "inner", "repeat": "n", "fields": [{"name": "a"}]}]}]}]})";
+  CHECK(read_every_way(layout, "x,a\n").records == Lines{"reject: value r.n line 1 offset 0 <x,a>"});
+}
+
+TEST_CASE("engine: a rest of the line that is not there takes no fields") {
+  const auto* const layout = R"({"format": "delimited", "records": [{"name": "r", "fields": [
+    {"name": "a"}, {"name": "b", "width": "rest", "when": "a = 'Y'"}]}]})";
+  CHECK(read_every_way(layout, "Y,1,2\nN\nN,1\n").records ==
+        Lines{"row of r: <Y> <1,2>", "row of r: <N> null", "reject: field_count r. line 3 offset 8 <N,1>"});
+}
+
+TEST_CASE("engine: a field's when may fail under a wrong header") {
+  const auto* const layout = R"({"format": "delimited", "records": [{"name": "r", "header": true, "fields": [
+    {"name": "n", "type": "int"}, {"name": "a", "when": "n > 0"}, {"name": "b"}]}]})";
+  const Outcome outcome = read_every_way(layout, "n,a\n1,2\n");
+  CHECK(outcome.records.empty());
+  CHECK(outcome.report.records[0].skipped == 1);
+}
+
+TEST_CASE("engine: with no line ends, a short last record is cut off even if ragged") {
+  const auto* const layout = R"({"format": "fixed", "length": 3, "framing": "length", "ragged": true,
+    "records": [{"name": "r", "fields": [{"name": "n", "width": 3, "type": "int"}]}]})";
+  CHECK(read_every_way(layout, "12345").records == Lines{"row of r: 123", "reject: length r. line 2 offset 3 <45>"});
+}
+
+TEST_CASE("engine: a character that two records share is not valid in either") {
+  const auto* const layout = R"({"format": "fixed", "length": 2, "framing": "length", "positions": "bytes",
+    "records": [{"name": "r", "fields": [{"width": 1}, {"width": 1}, {"name": "text", "expr": "line"}]}]})";
+  CHECK(read_every_way(layout, "aézok").records == Lines{R"(reject: encoding r. line 1 offset 0 <a\xC3>)",
+                                                         R"(reject: encoding r. line 2 offset 2 <\xA9z>)",
+                                                         "row of r: <ok>"});
+}
+
+TEST_CASE("engine: nothing is joined to a line of only delimiters") {
+  const auto* const layout = R"({"format": "delimited", "continuation": {"prefix": "+"},
+    "records": [{"name": "r", "fields": [{"name": "a"}, {"name": "b"}]}]})";
+  CHECK(read_every_way(layout, ",\n+x,y\n").records == Lines{"row of r: <+x> <y>"});
+}
+
+TEST_CASE("engine: a value does not start a set where the separator is a blank") {
+  const auto* const layout = R"({"format": "keyvalue", "separator": "\t", "set_start": "job",
+    "records": [{"name": "r", "fields": [{"name": "job"}, {"name": "a"}]}]})";
+  CHECK(read_every_way(layout, "job\t1\n\tjob\na\t2\n").records == Lines{"row of r: <1> <2>"});
+}
+
+TEST_CASE("engine: with no line ends, a message quotes only its own record") {
+  const auto* const layout =
+      R"({"format": "fixed", "length": 2, "framing": "length", "records": [{"name": "r", "fields": [{"is": "A"}]}]})";
+  CHECK(read_every_way(layout, "B1A2A3").messages == Lines{R"(no record type takes this line: "B1")"});
+}
+
+TEST_CASE("engine: a joined line that a pattern takes has no pairs") {
+  const auto* const layout = R"({"format": "keyvalue", "continuation": {"prefix": "+"}, "records": [
+    {"name": "r", "fields": [{"name": "kind", "is": "A"}]}, {"name": "end", "pattern": "END {n:int}"}]})";
+  CHECK(read_every_way(layout, "kind=A\nEND 1\n+2\n+3\n").records == Lines{"row of r: <A>", "row of end: 123"});
+}
+
 }  // namespace
 }  // namespace rowcall::reference

@@ -26,7 +26,8 @@ struct JoinSyntax {
   std::string comment{};
 };
 
-/// The frames lie in `text`, each with a line feed after it. A comment inside a joined line comes after it.
+/// The frames lie in `text`, each with a line feed after it. A frame is made of `count` pieces from `first`. A
+/// comment inside a joined line comes after it.
 struct JoinedLines : Frames {
   /// What one physical line gave.
   struct Piece {
@@ -93,7 +94,8 @@ class Joiner {
 
   void close() {
     if (!std::exchange(open_, false)) return;
-    joined_.list.push_back({current_.begin, size(), current_.line, 0, 0});
+    joined_.list.push_back({current_.begin, size(), current_.line, current_.first,
+                            static_cast<std::uint32_t>(joined_.pieces.size()) - current_.first});
     *out_++ = '\n';
     if (comments_.empty()) return;
     for (const Frame& comment : std::exchange(comments_, {})) {

@@ -29,9 +29,11 @@ struct SetSyntax {
 
   /// Is the line a pair with this key, or just the key?
   bool has_key(std::string_view line, std::string_view key) const {
-    detail::chars::skip_blanks(line);
-    if (key.empty() || !detail::chars::skip_letters(line, key)) return false;
-    return detail::chars::trim_blanks(line.substr(0, line.find(separator))).empty();
+    std::string_view rest = line;
+    detail::chars::skip_blanks(rest);
+    if (key.empty() || !detail::chars::skip_letters(rest, key)) return false;
+    // The separator may be a blank, and stand before the word.
+    return detail::chars::trim_blanks(line.substr(0, line.find(separator))).size() == key.size();
   }
 
   bool separates_sets(std::string_view line) const {
@@ -145,7 +147,8 @@ class SetFramer {
     set_ = nullptr;
   }
 
-  [[gnu::noinline]] void add_carefully(Frame line) {
+  [[gnu::noinline]] void add_carefully(const Frame& plain) {
+    Frame line{plain.begin, plain.end, plain.line, 0, 0};
     const std::string_view bytes = line.span().in(text_.data());
     if (chars::trim_blanks(bytes).empty()) {
       if (by_blanks_ && ++blanks_ >= syntax_.blank_lines) set_ = nullptr;
@@ -163,7 +166,7 @@ class SetFramer {
     if (starts) break_off();
     if (set_ == nullptr) {
       const bool lacks_start = !starts && !syntax_.set_start.empty();
-      if (lacks_start && !syntax_.set_end.empty()) return add(line, Role::between);
+      if (lacks_start && !ends && !syntax_.set_end.empty()) return add(line, Role::between);
       set_ = out_;
       add(line, Role::set);
       if (lacks_start) add_fault(true);

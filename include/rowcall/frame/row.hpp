@@ -20,7 +20,8 @@ struct Dialect {
   bool multiline = true;
   /// A quoted line break is taken for two stray quotes if its first and last lines each have one of these widths.
   std::vector<std::uint32_t> row_widths{};
-  std::string comment{};  ///< Quotes mean nothing on a line that starts with this.
+  std::uint32_t any_width_up_to = 0;  ///< Likewise, for rows whose width varies.
+  std::string comment{};              ///< Quotes mean nothing on a line that starts with this.
 };
 
 enum class QuoteFault : std::uint8_t { none, unclosed, text_after, stray_pair };
@@ -65,7 +66,8 @@ class RowReader {
   /// Is the quoted `value`, which is field `index` and holds line ends from `breaks.begin` to `breaks.end`, rather
   /// two stray quotes?
   bool is_stray_pair(Span value, Span breaks, std::uint32_t index) const {
-    if (dialect_.row_widths.empty() || !is_row_width(index + 1 + delimiters_in({value.begin, breaks.begin}))) {
+    if ((dialect_.row_widths.empty() && dialect_.any_width_up_to == 0) ||
+        !is_row_width(index + 1 + delimiters_in({value.begin, breaks.begin}))) {
       return false;
     }
     std::uint32_t width = 1 + delimiters_in({breaks.end, value.end});
@@ -85,7 +87,8 @@ class RowReader {
   }
   bool ends_field(std::uint32_t at) const { return at == size_ || is_line_end(text_[at]) || delimiter_at(at); }
   bool is_row_width(std::uint32_t width) const {
-    return width >= 2 && std::ranges::find(dialect_.row_widths, width) != dialect_.row_widths.end();
+    return width >= 2 && (width <= dialect_.any_width_up_to ||
+                          std::ranges::find(dialect_.row_widths, width) != dialect_.row_widths.end());
   }
 
   std::uint32_t delimiters_in(Span span) const {

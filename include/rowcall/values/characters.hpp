@@ -6,6 +6,7 @@
 
 namespace rowcall::detail::chars {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr std::string_view no_break_space = "\xC2\xA0";
 inline constexpr std::string_view narrow_no_break_space = "\xE2\x80\xAF";
 

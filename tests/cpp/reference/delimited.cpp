@@ -1,6 +1,8 @@
 // Delimited files: titles, headers and rows.
 #include <algorithm>
 
+#include <rowcall/values/characters.hpp>
+
 #include "file.hpp"
 
 namespace rowcall::reference {
@@ -10,6 +12,26 @@ bool is_header(const File& file, const Record& row) {
   if (!file.header) return false;
   const std::string header{file.document.line(file.header->line)};
   return file.text(row) == header || file.text(row) == "\xEF\xBB\xBF" + header;
+}
+
+/// Does the row hold the header's names, in any order and ASCII case? Another order fails the file.
+bool repeats_header(File& file, const Record& row) {
+  if (!file.header || !file.header->good || file.header->names.size() < 2) return false;
+  const auto folded = [](std::string name) {
+    for (char& c : name) c = detail::chars::lower(c);
+    return name;
+  };
+  std::vector<std::string> wanted;
+  std::vector<std::string> names;
+  for (const std::string& name : file.header->names) wanted.push_back(folded(name));
+  for (const Piece& piece : row.pieces) {
+    const bool marked = names.empty() && piece.text.starts_with("\xEF\xBB\xBF");
+    const std::string name{stripped(std::string_view{piece.text}.substr(marked ? 3 : 0))};
+    if (!name.empty() || &piece - row.pieces.data() < std::ssize(wanted)) names.push_back(folded(name));
+  }
+  if (!std::ranges::is_permutation(names, wanted)) return false;
+  if (names != wanted) file.note(Level::error, Code::header, file.number(row));
+  return true;
 }
 
 bool is_title(const File& file, const Record& row) {
@@ -22,24 +44,24 @@ void check_title(File& file, Record title) {
   if (!file.header->good) return;
   const RecordPlan& plan = file.plan.records[*file.plan.header_record];
   read_as(file, title, *file.plan.header_record);
-  check_shape(file, plan, title);
+  check_shape(file, read_fields(file, title), title);
   bool is_row = !title.fault;
   for (std::size_t i = 0; i < std::min(file.header->names.size(), title.pieces.size()); ++i) {
     if (piece_cell(title, i).state == State::null) is_row = false;
   }
-  if (is_row || plan.header == Header::exact) file.note(Level::error, Code::header, title.line());
+  if (is_row || plan.header == Header::exact) file.note(Level::error, Code::header, file.number(title));
 }
 
 /// In a one-column table, the blank lines between two rows are nulls.
 void add_null_rows(File& file, const Record& above, const Record& below) {
   if (!below.type || above.type != below.type || file.width_of(*below.type) != 1) return;
   const RecordPlan& plan = file.plan.records[*below.type];
-  if (!plan.catch_all || !plan.table) return;
+  if (!plan.catch_all || !plan.table || plan.slides || file.joins()) return;
   for (std::size_t line = above.last + 1; line < below.first; ++line) {
     Record row = split_row(file, line, false).row;
     if (!file.is_blank_line(line) || row.pieces.size() > 1) continue;
     read_as(file, row, *below.type);
-    file.records.push_back(row);
+    judge(file, row);
     --file.outcome.report.lines.blank;
   }
 }
@@ -49,8 +71,8 @@ void add_null_rows(File& file, const Record& above, const Record& below) {
 void frame_delimited(File& file) {
   const LayoutSpec& spec = file.plan.spec;
   LineCounts& counts = file.outcome.report.lines;
-  file.delimiter = spec.delimiter.value_or(",");
   if (file.plan.header_record) find_header(file);
+  const bool multiline = spec.multiline != false && !file.joins();
   Record above;
   for (std::size_t line = 0; line < file.document.lines.size(); ++line) {
     if (file.is_too_long(line)) return file.stop(line);
@@ -59,9 +81,9 @@ void frame_delimited(File& file) {
       continue;
     }
     const bool below_header = !file.header || line > file.header->line;
-    auto [row, reach] = split_row(file, line, below_header && spec.multiline != false);
+    auto [row, reach] = split_row(file, line, below_header && multiline);
     if (reach > spec.max_record_bytes) return file.stop(line);
-    if (is_header(file, row)) {
+    if (is_header(file, row) || repeats_header(file, row)) {
       ++counts.header;
     } else if (is_title(file, row)) {
       ++counts.title;
@@ -69,7 +91,7 @@ void frame_delimited(File& file) {
     } else {
       read_record(file, row);
       add_null_rows(file, above, row);
-      file.records.push_back(row);
+      judge(file, row);
     }
     line = row.last;
     above = row;

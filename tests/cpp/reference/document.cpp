@@ -14,6 +14,12 @@ namespace rowcall::reference {
 
 using namespace std::literals;
 
+namespace {
+
+bool continues(char byte) { return (byte & 0xC0) == 0x80; }
+
+}  // namespace
+
 Document::Document(std::string encoding, std::string_view bytes) : source(bytes) {
   std::size_t from = 0;
   for (const auto& [mark, name] :
@@ -41,15 +47,19 @@ void Document::decode(const std::string& encoding, std::size_t from) {
   };
   const std::size_t unit = encoding.starts_with("utf-16") ? 2 : 1;
   while (from < source.size()) {
-    std::string character;
-    std::size_t size = 0;
+    const bool ascii = unit == 1 && (source[from] & 0x80) == 0;
+    std::string character{source.substr(from, ascii ? 1 : 0)};
+    std::size_t size = character.size();
     while (character.empty() && size < 4) character = convert(std::string{source.substr(from, size += unit)});
     const bool bad = character.empty();
     if (bad) {
       character = encoding == "utf-8" ? source[from] : '\xFF';
       size = unit;
     }
-    for (std::size_t i = 0; i < character.size(); ++i) offsets.push_back(from + (encoding == "utf-8" ? i : 0));
+    for (std::size_t i = 0; i < character.size(); ++i) {
+      offsets.push_back(from + (encoding == "utf-8" ? i : 0));
+      starts_byte.push_back(encoding == "utf-8" || i == 0);
+    }
     undecoded.resize(offsets.size(), bad);
     text += character;
     from += size;
@@ -60,10 +70,55 @@ void Document::decode(const std::string& encoding, std::size_t from) {
 void Document::split_at_line_ends() {
   for (std::size_t begin = 0; begin < text.size();) {
     const std::size_t end = std::min(text.find_first_of("\r\n", begin), text.size());
-    lines.push_back({begin, end, end < text.size()});
+    add_line(begin, end, end < text.size());
     const std::string_view rest = between(end, text.size());
     begin = end + (rest.starts_with("\r\r\n") ? 3 : rest.starts_with("\r\n") ? 2 : 1);
   }
+}
+
+void Document::add_line(std::size_t begin, std::size_t end, bool ended) {
+  lines.push_back({begin, end, ended, lines.size(), lines.size()});
+}
+
+bool Document::has_line_end_within(std::size_t bytes) const {
+  return lines.size() > 1 && offsets[lines[0].end] - offsets[0] < bytes;
+}
+
+void Document::cut_every(std::size_t length, Positions positions) {
+  if (lines.empty()) return;
+  const std::vector<std::size_t> starts = places(0, lines.back().end, positions);
+  lines.clear();
+  for (std::size_t i = 0; i + 1 < starts.size(); i += length) {
+    const std::size_t end = starts[std::min(i + length, starts.size() - 1)];
+    add_line(starts[i], end, true);
+    // Neither half of a character that is cut in two can be decoded.
+    if (end == text.size() || undecoded[end] || !continues(text[end])) continue;
+    for (std::size_t at = end; at < text.size() && continues(text[at]); ++at) undecoded[at] = true;
+    for (std::size_t at = end; continues(text[at]);) undecoded[--at] = true;
+  }
+}
+
+void Document::clear() {
+  text.clear();
+  offsets.clear();
+  starts_byte.clear();
+  undecoded.clear();
+  lines.clear();
+}
+
+void Document::append(const Document& other, std::string_view part) {
+  for (const char& c : part) {
+    const auto at = static_cast<std::size_t>(&c - other.text.data());
+    text += c;
+    starts_byte.push_back(other.starts_byte[at]);
+    undecoded.push_back(other.undecoded[at]);
+  }
+}
+
+void Document::append(std::string_view added) {
+  text += added;
+  starts_byte.resize(text.size(), true);
+  undecoded.resize(text.size(), false);
 }
 
 std::size_t Document::line_at(std::size_t place) const {
@@ -92,13 +147,13 @@ std::string Document::raw(std::size_t begin, std::size_t end) const {
 std::vector<std::size_t> Document::places(std::size_t begin, std::size_t end, Positions positions) const {
   std::vector<std::size_t> starts;
   for (std::size_t i = begin; i < end; ++i) {
-    const bool starts_character = (text[i] & 0xC0) != 0x80;
-    const bool starts_byte = i == begin || offsets[i] != offsets[i - 1];
-    if (positions == Positions::chars ? starts_character : starts_byte) starts.push_back(i);
+    if (positions == Positions::chars ? !continues(text[i]) : starts_byte[i]) starts.push_back(i);
   }
   starts.push_back(end);
   return starts;
 }
+
+std::string_view less_padding(std::string_view text) { return text.substr(0, text.find_last_not_of(" \t\0"sv) + 1); }
 
 bool is_blank(std::string_view text) { return trimmed(text).empty(); }
 

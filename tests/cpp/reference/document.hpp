@@ -15,6 +15,10 @@ struct Line {
   std::size_t begin = 0;
   std::size_t end = 0;  ///< Before its line end.
   bool ended = false;
+  std::size_t first = 0;  ///< Among the file's own lines, from 0.
+  std::size_t last = 0;
+  std::size_t parts = 1;  ///< How many of those it was joined from.
+  bool overlong = false;  ///< One of those is too long, or a line that might have been one.
 };
 
 struct Document {
@@ -31,17 +35,30 @@ struct Document {
   /// Where each character or source byte starts, and then `end`.
   std::vector<std::size_t> places(std::size_t begin, std::size_t end, Positions positions) const;
 
+  /// Is there a line end, other than a final one, in so many bytes at the source's start?
+  bool has_line_end_within(std::size_t bytes) const;
+  /// Makes the lines anew, for a file with no line ends.
+  void cut_every(std::size_t length, Positions positions);
+
+  // For making one document of parts of another.
+  void clear();
+  void append(const Document& other, std::string_view part);
+  void append(std::string_view added);
+
   std::string_view source;
   std::string text;
   std::vector<std::size_t> offsets;  ///< For each byte of `text`, and for its end.
+  std::vector<bool> starts_byte;     ///< For each byte of `text`: is it the first made from its source byte?
   std::vector<bool> undecoded;       ///< For each byte of `text`.
   std::vector<Line> lines;
 
  private:
   void decode(const std::string& encoding, std::size_t from);
   void split_at_line_ends();
+  void add_line(std::size_t begin, std::size_t end, bool ended);
 };
 
+std::string_view less_padding(std::string_view text);
 bool is_blank(std::string_view text);
 std::string_view trimmed(std::string_view text, Trim trim = Trim::both);
 /// Less blanks and no-break spaces on both sides.

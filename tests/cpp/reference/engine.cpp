@@ -1,6 +1,8 @@
 #include "engine.hpp"
 
 #include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -56,7 +58,39 @@ struct TemporaryFile {
   ~TemporaryFile() { std::filesystem::remove(path); }
 };
 
+std::string gzip_member(std::string bytes) {
+  constexpr int gzip_window = 16 + 10;
+  z_stream stream{};
+  deflateInit2(&stream, 1, Z_DEFLATED, gzip_window, 4, Z_DEFAULT_STRATEGY);
+  std::string member(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(member.data());
+  stream.avail_out = static_cast<uInt>(member.size());
+  deflate(&stream, Z_FINISH);
+  member.resize(stream.total_out);
+  deflateEnd(&stream);
+  return member;
+}
+
+std::string zstd_frame(std::string_view bytes) {
+  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+  frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), 1));
+  return frame;
+}
+
 }  // namespace
+
+std::string wrapped(std::string_view bytes, Wrapping wrapping, std::uint64_t seed) {
+  Random random{seed};
+  std::string all;
+  do {
+    const std::string_view part = bytes.substr(0, random.percent(50) ? bytes.size() : random.below(bytes.size() + 1));
+    all += wrapping == Wrapping::gzip ? gzip_member(std::string{part}) : zstd_frame(part);
+    bytes.remove_prefix(part.size());
+  } while (!bytes.empty() || random.percent(10));
+  return all;
+}
 
 Outcome read_with_engine(const Layout& layout, std::string_view bytes, const Options& options, Via via,
                          std::uint64_t seed) {

@@ -17,6 +17,11 @@ enum class Via : std::uint8_t { bytes, file, stream, pushed };
 Outcome read_with_engine(const Layout& layout, std::string_view bytes, const Options& options, Via via = Via::bytes,
                          std::uint64_t seed = 0);
 
+enum class Wrapping : std::uint8_t { gzip, zstd };
+
+/// The bytes, compressed as one member or as several, which `seed` decides.
+std::string wrapped(std::string_view bytes, Wrapping wrapping, std::uint64_t seed);
+
 /// From a read that wants neither rows nor rejects.
 Report check_with_engine(const Layout& layout, std::string_view bytes, const Options& options);
 

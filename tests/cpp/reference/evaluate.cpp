@@ -11,12 +11,16 @@ using detail::Input;
 
 Cell text_cell(std::string_view text) { return text.empty() ? Cell{} : Cell{std::string{text}}; }
 
-std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const Record& record) {
+std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const Record& record, RowIndex row) {
   constexpr std::int64_t micros_a_day = 86'400'000'000;
   const Plan& plan = file.plan;
   switch (input.kind) {
     case Input::Kind::field:
-      return {plan.records[*record.type].fields[input.index].reading.type, record.cells[input.index]};
+    case Input::Kind::owner:
+      while (row && record.rows[*row].type != input.record) row = record.rows[*row].outer;
+      return {plan.records[input.record].fields[input.index].reading.type,
+              (row ? record.rows[*row].cells : record.cells)[input.index]};
+    case Input::Kind::repeat_index: return {{Type::integer}, Cell{static_cast<std::int64_t>(record.rows[*row].index)}};
     case Input::Kind::earlier: {
       const Record* const earlier = file.latest[input.record];
       const bool usable =
@@ -25,7 +29,7 @@ std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const 
               usable ? earlier->cells[input.index] : Cell{}};
     }
     case Input::Kind::line: return {{}, Cell{std::string{file.text(record)}}};
-    case Input::Kind::line_number: return {{Type::integer}, Cell{static_cast<std::int64_t>(record.line())}};
+    case Input::Kind::line_number: return {{Type::integer}, Cell{static_cast<std::int64_t>(file.number(record))}};
     case Input::Kind::position: return {{}, piece_cell(record, input.index)};
     case Input::Kind::key: return {{}, Cell{record.pairs[0].key}};
     case Input::Kind::value: return {{}, text_cell(trimmed(record.pairs[0].value))};
@@ -36,8 +40,8 @@ std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const 
     case Input::Kind::now: return {{Type::datetime}, Cell{*file.options.as_of}};
     case Input::Kind::today:
       return {{Type::date}, Cell{Date{static_cast<std::int32_t>(file.options.as_of->micros / micros_a_day)}}};
-    default: throw std::logic_error("the reference parser does not read repeating groups");
   }
+  throw std::logic_error("an input of no kind");
 }
 
 }  // namespace
@@ -57,11 +61,11 @@ Cell evaluate(const expr::Expression& expression, std::span<const ValueType> typ
   return detail::cell_at(expression.evaluate(operands, 1, arena), 0);
 }
 
-Cell evaluate(const File& file, const Formula& formula, const Record& record) {
+Cell evaluate(const File& file, const Formula& formula, const Record& record, RowIndex row) {
   std::vector<ValueType> types;
   std::vector<Cell> cells;
   for (const Input& input : formula.inputs) {
-    auto [type, cell] = input_of(file, input, record);
+    auto [type, cell] = input_of(file, input, record, row);
     types.push_back(type);
     cells.push_back(std::move(cell));
   }

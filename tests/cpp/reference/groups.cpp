@@ -68,7 +68,8 @@ bool is_less(const Value& left, const Value& right) {
 std::int64_t lines_of(const File& file, const Record& record) {
   std::int64_t count = 0;
   for (std::size_t line = record.first; line <= record.last; ++line) {
-    if (file.plan.spec.format != Format::keyvalue || !(file.is_blank_line(line) || file.is_comment(line))) ++count;
+    if (file.plan.spec.format == Format::keyvalue && (file.is_blank_line(line) || file.is_comment(line))) continue;
+    count += static_cast<std::int64_t>(file.document.lines[line].parts);
   }
   return count;
 }
@@ -77,7 +78,7 @@ Cell total_of(const File& file, std::size_t index, const Group& group) {
   const Total& total = file.plan.totals[index];
   const bool whole_file = total.scope == 0;
   if (total.kind == Total::Kind::lines && whole_file) {
-    return Cell{static_cast<std::int64_t>(file.document.lines.size() - file.outcome.report.lines.blank)};
+    return Cell{static_cast<std::int64_t>(file.physical.lines.size() - file.outcome.report.lines.blank)};
   }
   if (total.kind == Total::Kind::lines || total.kind == Total::Kind::count_all) {
     auto count = static_cast<std::int64_t>(whole_file ? file.outcome.report.lines.header : 0);
@@ -89,9 +90,10 @@ Cell total_of(const File& file, std::size_t index, const Group& group) {
   }
   std::vector<Value> values;
   for (const Record* const record : group.members) {
-    const Cell& share = record->shares[index];
-    if (failed(share.state)) return share;
-    if (share.state == State::valid) values.push_back(share.value);
+    for (const Cell& share : record->shares[index]) {
+      if (failed(share.state)) return share;
+      if (share.state == State::valid) values.push_back(share.value);
+    }
   }
   if (total.kind == Total::Kind::count) return Cell{static_cast<std::int64_t>(values.size())};
   if (total.kind == Total::Kind::sum) return sum_of(values, total.type.scale);
@@ -126,11 +128,11 @@ void check_group(File& file, std::size_t scope, const Group& group) {
     for (const Record* const record : group.members) {
       if (record->type != check.owner) continue;
       found = true;
-      if (!holds(file, check, record->stated[index], group)) file.note(level, Code::total, record->line(), owner);
+      if (!holds(file, check, record->stated[index], group)) file.note(level, Code::total, file.number(*record), owner);
     }
     if (found || level != Level::error || file.plan.structure || has(missing, *check.owner)) continue;
     missing.push_back(*check.owner);
-    file.note(Level::error, Code::structure, scope == 0 ? 0 : group.members[0]->line(), owner);
+    file.note(Level::error, Code::structure, scope == 0 ? 0 : file.number(*group.members[0]), owner);
   }
 }
 

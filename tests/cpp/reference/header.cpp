@@ -54,17 +54,20 @@ bool is_unclaimed(const File& file, std::size_t line) {
   return !type || type == file.plan.header_record;
 }
 
-/// The first line that names every column; or else, under each delimiter, the best unclaimed line.
+/// Of the lines that name every column they must, the first that names most; or else, under each delimiter, the best
+/// unclaimed line.
 std::vector<Heading> candidates(File& file, const std::vector<std::string>& delimiters) {
   std::size_t lines = 0;
   while (lines < std::min(lines_searched, file.document.lines.size()) && !file.is_too_long(lines)) ++lines;
+  std::vector<Heading> found;
   for (std::size_t line = 0; line < lines; ++line) {
     for (const std::string& delimiter : delimiters) {
       file.delimiter = delimiter;
-      if (const Heading heading = heading_at(file, line); names_every_column(file, heading)) return {heading};
+      if (const Heading heading = heading_at(file, line); names_every_column(file, heading)) found.push_back(heading);
     }
   }
-  std::vector<Heading> found;
+  if (!found.empty())
+    return {*std::ranges::max_element(found, {}, [&](const Heading& h) { return shared_names(file, h); })};
   for (const std::string& delimiter : delimiters) {
     file.delimiter = delimiter;
     std::vector<Heading> unclaimed;
@@ -122,7 +125,12 @@ void find_header(File& file) {
   file.delimiter = found.empty() ? delimiters[0] : found[0].delimiter;
   if (found.empty()) return file.note(Level::error, Code::header, 0, plan.name);
   Heading& header = file.header.emplace(found[0]);
-  const bool ambiguous = found.size() > 1 && found[1].line == header.line && found[1].width > 1;
+  bool ambiguous = found.size() > 1 && found[1].line == header.line && found[1].width > 1;
+  for (const std::string& delimiter : delimiters) {
+    file.delimiter = delimiter;
+    if (header.width == 1 && heading_at(file, header.line).names.empty()) ambiguous = true;
+  }
+  file.delimiter = header.delimiter;
   header.good = plan.fields.empty() ? !ambiguous && gives_columns(file, header) : fits_fields(file, header);
   if (!header.good) file.note(Level::error, Code::header, header.line + 1, plan.name);
   file.outcome.report.header = detail::printable(file.document.line(header.line));

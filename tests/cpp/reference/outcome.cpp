@@ -92,8 +92,13 @@ std::string describe_reject(const Reject& reject) {
 std::string difference(const Outcome& expected, const Outcome& found, Wording wording) {
   std::string text = first_difference(expected.records, found.records);
   if (text.empty() && wording == Wording::compared) text = first_difference(expected.messages, found.messages);
-  if (text.empty()) text = first_difference(describe_report(expected, wording), describe_report(found, wording));
-  return text;
+  if (!text.empty()) return text;
+  Outcome moved{.tables = found.tables, .report = found.report};
+  for (Problem& problem : moved.report.problems) {
+    const auto above = expected.joined_to.find(problem.line);
+    if (above != expected.joined_to.end() && problem.code != Code::cut) problem.line = above->second;
+  }
+  return first_difference(describe_report(expected, wording), describe_report(moved, wording));
 }
 
 }  // namespace rowcall::reference

@@ -1,6 +1,8 @@
 // Everything that a read gives, written as lines of text so that two reads are easy to compare.
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,10 +14,12 @@
 namespace rowcall::reference {
 
 struct Outcome {
-  std::vector<std::string> records;   ///< Rows and rejects, in file order.
-  std::vector<std::string> messages;  ///< Of the rejects. The reference parser has none.
-  std::vector<TableSchema> tables;
-  Report report;
+  std::vector<std::string> records{};   ///< Rows and rejects, in file order.
+  std::vector<std::string> messages{};  ///< Of the rejects. The reference parser has none.
+  std::vector<TableSchema> tables{};
+  Report report{};
+  /// For each line that is joined to one above, that one. The reference parser puts its problems there.
+  std::map<std::uint64_t, std::uint64_t> joined_to{};
 };
 
 std::string describe_row(std::string_view table, std::span<const Value> values);

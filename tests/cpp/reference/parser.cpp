@@ -35,13 +35,23 @@ void read_file_name(File& file) {
   }
 }
 
-void check_structure(File& file) {
+/// Gives the place where the records leave the structure.
+expr::Structure::Place check_structure(File& file) {
   const auto& structure = file.plan.structure;
   if (!structure) {
     const bool has_records = std::ranges::any_of(file.records, [](const Record& r) { return r.type.has_value(); });
     const bool has_header = file.outcome.report.lines.header > 0;
     if (!file.stopped && !has_records && !has_header) file.note(Level::error, Code::structure);
-    return;
+    for (const At at : {At::first, At::last}) {
+      const auto stands_there = [&](const Record& record) {
+        return record.type && file.plan.records[*record.type].at == at;
+      };
+      const bool stated =
+          std::ranges::any_of(file.plan.records, [at](const RecordPlan& plan) { return plan.at == at && plan.table; });
+      if (!file.stopped && stated && std::ranges::none_of(file.records, stands_there))
+        file.note(Level::error, Code::structure);
+    }
+    return expr::Structure::dead;
   }
   expr::Structure::Place place = expr::Structure::start;
   for (const Record& record : file.records) {
@@ -49,9 +59,12 @@ void check_structure(File& file) {
     const RecordPlan& plan = file.plan.records[*record.type];
     if ((!plan.table || plan.other_keys) && !structure->named[*record.type]) continue;
     place = structure->after(place, *record.type);
-    if (place == expr::Structure::dead) return file.note(Level::error, Code::structure, record.line(), plan.name);
+    if (place != expr::Structure::dead) continue;
+    file.note(Level::error, Code::structure, file.number(record), plan.name);
+    return place;
   }
   if (!file.stopped && !structure->may_end[place]) file.note(Level::error, Code::structure);
+  return place;
 }
 
 void check_reject_count(File& file) {
@@ -64,19 +77,39 @@ void check_reject_count(File& file) {
   if (too_many) file.note(Level::error, Code::too_many_rejects);
 }
 
-bool is_trailer(const Plan& plan, std::size_t type) {
-  return plan.records[type].at == At::last || plan.records[type].pattern ||
-         std::ranges::count(plan.group_checks, type, &detail::GroupCheck::owner) > 0;
+bool is_trailer(const Plan& plan, std::size_t type, expr::Structure::Place place) {
+  return plan.records[type].at == At::last ||
+         (plan.structure && plan.structure->after(place, type) == expr::Structure::dead) ||
+         (!plan.records[type].has_children &&
+          std::ranges::count(plan.group_checks, type, &detail::GroupCheck::owner) > 0);
 }
 
-void check_last_line(File& file) {
-  const std::vector<Line>& lines = file.document.lines;
-  if (lines.empty() || lines.back().ended || file.is_blank_line(lines.size() - 1)) return;
+void check_last_line(File& file, expr::Structure::Place place) {
+  const std::vector<Line>& lines = file.physical.lines;
+  if (lines.empty() || lines.back().ended) return;
+  if (file.document.lines.back().last == lines.size() - 1 && file.is_blank_line(file.document.lines.size() - 1)) return;
   const auto last = std::find_if(file.records.rbegin(), file.records.rend(), [&](const Record& record) {
-    return record.type && !file.plan.records[*record.type].other_keys;
+    if (!record.type) return false;
+    const RecordPlan& plan = file.plan.records[*record.type];
+    return !plan.other_keys && (plan.table || plan.at == At::last);
   });
-  if (last == file.records.rend() || !is_trailer(file.plan, *last->type))
+  if (last == file.records.rend() || !is_trailer(file.plan, *last->type, place))
     file.note(Level::warn, Code::cut, lines.size());
+}
+
+void choose_lines(File& file) {
+  constexpr std::size_t bytes_searched = 65'536;
+  const Plan& plan = file.plan;
+  const auto is_one_short_line = [&, &lines = file.physical.lines] {
+    return lines.size() == 1 && lines[0].ended &&
+           file.physical.places(0, lines[0].end, plan.spec.positions).size() <= *plan.unended_length;
+  };
+  file.cut_by_length =
+      plan.unended_length &&
+      (plan.spec.framing || !(file.physical.has_line_end_within(bytes_searched) || is_one_short_line()));
+  if (!file.cut_by_length) return join_lines(file);
+  file.physical.cut_every(*plan.unended_length, plan.spec.positions);
+  file.document = file.physical;
 }
 
 void conclude(Report& report) {
@@ -93,9 +126,29 @@ void conclude(Report& report) {
 
 }  // namespace
 
-bool File::is_blank_line(std::size_t line) const {
+std::string_view File::cut(std::span<const std::size_t> places, std::size_t start, std::size_t width) const {
+  const std::size_t size = places.size() - 1;
+  start = std::min(start, size);
+  return document.between(places[start], places[start + std::min(width, size - start)]);
+}
+
+Place File::first_undecoded(const Record& record) const {
+  if (const Place place = document.first_undecoded(begin(record), end(record))) return place;
+  for (std::size_t line = record.first; line <= (plan.spec.format == Format::keyvalue ? record.last : record.first);
+       ++line) {
+    const std::string_view start =
+        document.between(document.lines[line].begin,
+                         std::max(document.lines[line].end,
+                                  line == record.first && plan.spec.format == Format::delimited ? end(record) : 0));
+    const bool utf16 = start.size() >= 3 && start[0] == '\0' && start[1] != '\0' && start[2] == '\0';
+    if (utf16 || start.starts_with("\xEF\xBB\xBF")) return document.lines[line].begin;
+  }
+  return {};
+}
+
+bool File::is_blank_line(std::string_view text) const {
   const bool delimited = plan.spec.format == Format::delimited;
-  for (std::string_view rest = document.line(line); !rest.empty();) {
+  for (std::string_view rest = text; !rest.empty();) {
     const bool at_delimiter = delimited && rest.starts_with(delimiter);
     if (!at_delimiter && !is_blank(rest.substr(0, 1))) return false;
     rest.remove_prefix(at_delimiter ? delimiter.size() : 1);
@@ -110,7 +163,12 @@ void frame_fixed(File& file) {
     if (file.is_blank_line(line) || file.is_comment(line)) {
       ++(file.is_comment(line) ? counts.comment : counts.blank);
     } else {
-      read_record(file, file.records.emplace_back(Record{line, line}));
+      Record record{line, line};
+      record.places = file.places(record, file.plan.spec.positions);
+      const bool guessed = file.cut_by_length && !file.plan.spec.framing;
+      if (guessed && file.text(record).find_first_of("\r\n") != std::string::npos) record.fail(Code::length);
+      read_record(file, record);
+      judge(file, record);
     }
   }
 }
@@ -123,17 +181,18 @@ Outcome parse(const Layout& layout, std::string_view bytes, const Options& optio
   for (const RecordPlan& record : plan.records) report.records.push_back({record.name});
   read_params(file);
   read_file_name(file);
+  file.delimiter = plan.spec.delimiter.value_or(",");
+  choose_lines(file);
   switch (plan.spec.format) {
     case Format::fixed: frame_fixed(file); break;
     case Format::delimited: frame_delimited(file); break;
     case Format::keyvalue: frame_sets(file); break;
   }
-  judge_records(file);
   check_groups(file);
-  check_structure(file);
+  const expr::Structure::Place place = check_structure(file);
   if (!file.stopped) {
     check_reject_count(file);
-    check_last_line(file);
+    check_last_line(file, place);
   }
   report.bytes = bytes.size();
   report.complete = !file.stopped;

@@ -83,9 +83,11 @@ class Splitter {
   }
 
   bool is_row_width(std::size_t width) const {
-    for (std::size_t type = 0; width >= 2 && type < file_.plan.records.size(); ++type) {
+    for (std::size_t type = 0; width >= 2 && type < file_.plan.spec.records.size(); ++type) {
       const RecordPlan& plan = file_.plan.records[type];
-      if (!plan.pattern && plan.table && file_.width_of(type) == width) return true;
+      if (plan.pattern || !plan.table) continue;
+      if (plan.slides && plan.header == Header::none) return true;
+      if (plan.ragged ? width <= file_.width_of(type) : width == file_.width_of(type)) return true;
     }
     return false;
   }

@@ -8,18 +8,7 @@ namespace rowcall::reference {
 namespace {
 
 bool is_text(const Field& field) { return field.reading.type.kind == Type::text; }
-bool is_read(const Field& field) { return !field.formula && (!field.name.empty() || !field.is.empty()); }
 bool is_header_record(const File& file, std::size_t type) { return file.plan.header_record == type; }
-
-std::vector<std::size_t> places_of(const File& file, const Record& record, Positions positions) {
-  return file.document.places(file.begin(record), file.end(record), positions);
-}
-
-std::string_view cut(const File& file, std::span<const std::size_t> places, std::size_t start, std::size_t width) {
-  const std::size_t size = places.size() - 1;
-  start = std::min(start, size);
-  return file.document.between(places[start], places[start + std::min(width, size - start)]);
-}
 
 std::optional<std::vector<Piece>> captures_of(const File& file, const Record& record, const expr::Pattern& pattern) {
   std::string_view text = file.text(record);
@@ -44,9 +33,9 @@ std::optional<std::vector<Piece>> captures_of(const File& file, const Record& re
   return pieces;
 }
 
-Piece delimited_piece(const File& file, const Record& record, std::size_t type, const Field& field) {
-  const bool named = is_header_record(file, type) && file.header && file.header->good;
-  const auto column = named ? column_of(file.header->names, field) : field.start;
+Piece delimited_piece(const File& file, const Record& record, const Field& field, std::size_t start) {
+  const bool named = is_header_record(file, *record.type) && file.header && file.header->good;
+  const auto column = named ? column_of(file.header->names, field) : start;
   if (!column || *column >= record.pieces.size()) return {{}, false, file.end(record)};
   const Piece& piece = record.pieces[*column];
   if (field.width != rest_of_line || *column + 1 == record.pieces.size()) return piece;
@@ -70,60 +59,9 @@ Piece keyed_piece(const File& file, const Record& record, const Field& field) {
   return piece;
 }
 
-/// One for each field; empty where the field is not there.
-std::vector<Piece> pieces_of(const File& file, const Record& record, std::size_t type) {
-  const RecordPlan& plan = file.plan.records[type];
-  std::vector<Piece> pieces;
-  if (plan.pattern) {
-    pieces = captures_of(file, record, *plan.pattern).value();
-  } else if (file.plan.spec.format == Format::fixed) {
-    const auto places = places_of(file, record, file.plan.spec.positions);
-    for (const Field& field : plan.fields) pieces.push_back({std::string{cut(file, places, field.start, field.width)}});
-  } else {
-    const bool keyed = file.plan.spec.format == Format::keyvalue;
-    for (const Field& field : plan.fields) {
-      pieces.push_back(keyed ? keyed_piece(file, record, field) : delimited_piece(file, record, type, field));
-    }
-  }
-  pieces.resize(plan.fields.size());
-  return pieces;
-}
-
-std::string_view less_padding(std::string_view text) {
-  return text.substr(0, text.find_last_not_of(std::string_view{" \t\0", 3}) + 1);
-}
-
-Cell read_cell(const File& file, const Field& field, const Piece& piece) {
-  const std::string_view unpadded = file.plan.spec.format == Format::fixed ? less_padding(piece.text) : piece.text;
-  const bool quoted_text = piece.quoted && is_text(field);
-  const std::string_view bare =
-      !is_text(field) ? stripped(unpadded) : trimmed(unpadded, quoted_text ? field.quoted_trim : Trim::both);
-  if (std::ranges::count(field.nulls, bare) > 0) return {};
-  if (quoted_text) return Cell{std::string{bare}};
-  if (is_text(field)) {
-    const bool keeps_right = field.trim == Trim::left || field.trim == Trim::none;
-    return bare.empty() ? Cell{} : Cell{std::string{trimmed(keeps_right ? piece.text : unpadded, field.trim)}};
-  }
-  if (bare.empty()) return {};
-  const Value value = detail::read_value(field.reading, bare);
-  return value.index() == 0 ? Cell{State::unreadable} : Cell{value};
-}
-
-void read_cells(const File& file, Record& record) {
-  const std::vector<Field>& fields = file.plan.records[*record.type].fields;
-  const std::vector<Piece> pieces = pieces_of(file, record, *record.type);
-  record.cells.assign(fields.size(), {});
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (!is_read(fields[i])) continue;
-    record.cells[i] = read_cell(file, fields[i], pieces[i]);
-    settle(fields[i], record.cells[i], record, pieces[i].begin);
-  }
-}
-
-bool holds_a_key(const RecordPlan& plan, const Record& record) {
-  return std::ranges::any_of(record.pairs, [&](const Pair& pair) {
-    return std::ranges::any_of(plan.fields, [&](const Field& f) { return !f.formula && same_name(f.label, pair.key); });
-  });
+bool holds_a_key(const Plan& plan, const RecordPlan& type, const Record& record) {
+  if (std::ranges::all_of(type.fields, [](const Field& field) { return field.formula.has_value(); })) return true;
+  return std::ranges::any_of(record.pairs, [&](const Pair& pair) { return claims(plan, type, pair.key); });
 }
 
 bool only_filler_between(const File& file, std::size_t from, std::size_t to) {
@@ -137,42 +75,61 @@ bool takes(const File& file, std::size_t type, Record record) {
   if (plan.at == At::first && !only_filler_between(file, 0, record.first)) return false;
   if (plan.at == At::last && !only_filler_between(file, record.last + 1, file.document.lines.size())) return false;
   if (plan.pattern && !(record.pairs.empty() && captures_of(file, record, *plan.pattern))) return false;
-  if (!plan.pattern && file.plan.spec.format == Format::keyvalue && !holds_a_key(plan, record)) return false;
+  if (!plan.pattern && file.plan.spec.format == Format::keyvalue && !holds_a_key(file.plan, plan, record)) return false;
   for (const detail::TextTest& test : plan.text_tests) {
-    const auto found = cut(file, places_of(file, record, Positions::chars), test.start, test.texts[0].size());
+    const auto found = file.cut(file.places(record, Positions::chars), test.start, test.texts[0].size());
     if (std::ranges::count(test.texts, found) == 0) return false;
   }
-  const std::vector<Piece> pieces = pieces_of(file, record, type);
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const Field& field = plan.fields[i];
-    if (!field.is.empty() && std::ranges::count(field.is, read_cell(file, field, pieces[i]).value) == 0) return false;
+  record.type = type;
+  for (const Field& field : plan.fields) {
+    if (field.is.empty()) continue;
+    const Cell tag = read_cell(file, field, piece_of(file, record, field, field.start));
+    if (std::ranges::count(field.is, tag.value) == 0) return false;
   }
   if (!plan.when) return true;
-  record.type = type;
-  read_cells(file, record);
+  read_fields(file, record);
+  derive(file, record);
   return is_true(evaluate(file, *plan.when, record));
 }
 
-void check_fixed_shape(const File& file, const RecordPlan& plan, Record& record) {
-  const auto places = places_of(file, record, file.plan.spec.positions);
-  const std::size_t size = places.size() - 1;
-  const bool overruns = !less_padding(cut(file, places, plan.length.value_or(plan.extent), rest_of_line)).empty();
-  if (overruns || (plan.length && !plan.ragged && size != *plan.length)) record.fail(Code::length);
-  for (const Field& field : plan.fields) {
-    if (field.formula || field.name.empty() || is_text(field) || field.width == rest_of_line || plan.ragged) continue;
-    const bool cut_short = size < field.start + field.width;
-    if (cut_short && !is_blank(cut(file, places, field.start, field.width))) record.fail(Code::length, field.name);
+void check_fixed_values(const File& file, const RecordPlan& plan, const Walk& walk, Record& record) {
+  std::vector<Walk::Slot> slots = walk.slots;
+  std::erase_if(slots, [&](const Walk::Slot& slot) { return slot.of != &plan; });
+  std::ranges::stable_sort(slots, {}, &Walk::Slot::field);
+  for (const auto [of, field, start] : slots) {
+    if (is_text(*field) || field->width == rest_of_line || plan.ragged) continue;
+    const bool cut_short = record.places.size() - 1 < start + field->width;
+    if (cut_short && !is_blank(file.cut(record.places, start, field->width))) record.fail(Code::length, field->name);
   }
-  for (const Field& field : plan.fields) {
-    if (field.formula || field.name.empty()) continue;
-    if (!detail::is_utf8(cut(file, places, field.start, field.width))) record.fail(Code::encoding, field.name);
+  for (const auto [of, field, start] : slots) {
+    if (!detail::is_utf8(file.cut(record.places, start, field->width))) record.fail(Code::encoding, field->name);
   }
 }
 
-void check_delimited_shape(const File& file, const RecordPlan& plan, Record& record) {
-  const std::size_t width = file.width_of(*record.type);
-  const std::size_t named = is_header_record(file, *record.type) ? file.header->names.size() : width;
-  if (record.pieces.size() >= width && std::ranges::count(plan.fields, rest_of_line, &Field::width) > 0) return;
+void check_fixed_shape(const File& file, const RecordPlan& plan, const Walk& walk, Record& record) {
+  if (!walk.short_group.empty()) record.fail(Code::length, walk.short_group);
+  const auto has_text_after = [&](std::size_t end) {
+    return !less_padding(file.cut(record.places, end, rest_of_line)).empty();
+  };
+  if (plan.length) {
+    const bool exact = !plan.ragged || file.cut_by_length;
+    if (exact ? record.places.size() - 1 != *plan.length : has_text_after(*plan.length)) record.fail(Code::length);
+  }
+  if (walk.lost) return;
+  if (plan.length ? walk.end > *plan.length : !walk.takes_rest && has_text_after(walk.end)) record.fail(Code::length);
+  check_fixed_values(file, plan, walk, record);
+  for (const std::size_t group : groups_within(file.plan, *record.type)) {
+    check_fixed_values(file, file.plan.records[group], walk, record);
+  }
+}
+
+void check_delimited_shape(const File& file, const RecordPlan& plan, const Walk& walk, Record& record) {
+  const bool headed = is_header_record(file, *record.type);
+  if (!walk.short_group.empty()) record.fail(Code::field_count, walk.short_group, file.end(record));
+  if (walk.lost) return;
+  const std::size_t width = headed ? file.header->width : walk.end;
+  const std::size_t named = headed ? file.header->names.size() : width;
+  if (record.pieces.size() >= width && walk.takes_rest) return;
   for (std::size_t i = named; i < record.pieces.size(); ++i) {
     const Piece& extra = record.pieces[i];
     if (extra.quoted ? !extra.text.empty() : !is_blank(extra.text)) record.fail(Code::field_count, {}, extra.begin);
@@ -184,7 +141,8 @@ void check_keys(const File& file, const RecordPlan& plan, Record& record) {
   for (auto pair = record.pairs.begin(); pair != record.pairs.end(); ++pair) {
     const auto same_key = [&](const Pair& other) { return same_name(other.key, pair->key); };
     for (const Field& field : plan.fields) {
-      if (field.formula || field.duplicates != Duplicates::reject || !same_name(field.label, pair->key)) continue;
+      if (field.formula || field.group || field.duplicates != Duplicates::reject || !same_name(field.label, pair->key))
+        continue;
       if (std::none_of(record.pairs.begin(), pair, same_key)) continue;
       record.fail(Code::duplicate_key, field.name, file.document.lines[pair->line].begin);
     }
@@ -193,12 +151,44 @@ void check_keys(const File& file, const RecordPlan& plan, Record& record) {
 
 }  // namespace
 
-void check_shape(const File& file, const RecordPlan& plan, Record& record) {
+void check_shape(const File& file, const Walk& walk, Record& record) {
+  const RecordPlan& plan = file.plan.records[*record.type];
   switch (file.plan.spec.format) {
-    case Format::fixed: return check_fixed_shape(file, plan, record);
-    case Format::delimited: return check_delimited_shape(file, plan, record);
+    case Format::fixed: return check_fixed_shape(file, plan, walk, record);
+    case Format::delimited: return check_delimited_shape(file, plan, walk, record);
     case Format::keyvalue: return check_keys(file, plan, record);
   }
+}
+
+Piece piece_of(const File& file, const Record& record, const Field& field, std::size_t start) {
+  const auto& pattern = file.plan.records[*record.type].pattern;
+  if (pattern) return captures_of(file, record, *pattern).value()[start];
+  if (file.plan.spec.format == Format::keyvalue) return keyed_piece(file, record, field);
+  if (file.plan.spec.format == Format::delimited) return delimited_piece(file, record, field, start);
+  return {std::string{file.cut(record.places, start, field.width)}};
+}
+
+Cell read_cell(const File& file, const Field& field, const Piece& piece) {
+  const std::string_view unpadded = file.plan.spec.format == Format::fixed ? less_padding(piece.text) : piece.text;
+  const bool quoted_text = piece.quoted && is_text(field);
+  const std::string_view bare = quoted_text ? trimmed(unpadded, field.quoted_trim) : stripped(unpadded);
+  if (std::ranges::count(field.nulls, bare) > 0) return {};
+  if (quoted_text) return Cell{std::string{bare}};
+  if (is_text(field) && !bare.empty()) {
+    const char* const begin = field.trim == Trim::both || field.trim == Trim::left ? bare.data() : piece.text.data();
+    const char* const end =
+        field.trim == Trim::both || field.trim == Trim::right ? bare.end() : piece.text.data() + piece.text.size();
+    return Cell{std::string(begin, end)};
+  }
+  if (bare.empty()) return {};
+  const Value value = detail::read_value(field.reading, bare);
+  return value.index() == 0 ? Cell{State::unreadable} : Cell{value};
+}
+
+bool claims(const Plan& plan, const RecordPlan& record, std::string_view key) {
+  return std::ranges::any_of(record.fields, [&](const Field& field) {
+    return field.group ? claims(plan, plan.records[*field.group], key) : !field.formula && same_name(field.label, key);
+  });
 }
 
 bool same_name(std::string_view left, std::string_view right) {
@@ -207,27 +197,18 @@ bool same_name(std::string_view left, std::string_view right) {
 
 std::optional<std::size_t> recognise(const File& file, const Record& record) {
   for (const bool catch_all : {false, true}) {
-    for (std::size_t type = 0; type < file.plan.records.size(); ++type) {
+    for (std::size_t type = 0; type < file.plan.spec.records.size(); ++type) {
       if (file.plan.records[type].catch_all == catch_all && takes(file, type, record)) return type;
     }
   }
   return {};
 }
 
-bool matches_a_pattern(const File& file, std::size_t line) {
+bool matches_a_pattern(const File& file, std::string_view line) {
   return std::ranges::any_of(file.plan.records, [&](const RecordPlan& plan) {
-    return plan.pattern && captures_of(file, {line, line}, *plan.pattern);
+    std::vector<Span> found(plan.pattern ? plan.pattern->captures().size() : 0);
+    return plan.pattern && plan.pattern->match(line, found);
   });
-}
-
-void settle(const Field& field, Cell& cell, Record& record, Place place) {
-  if (failed(cell.state) && field.on_error == OnError::null) {
-    cell = {};
-    record.forgiven.push_back({Code::value, field.name, place});
-  }
-  if (failed(cell.state)) record.fail(Code::value, field.name, place);
-  if (cell.state == State::null) cell = Cell{field.fallback};
-  if (cell.state == State::null && field.required) record.fail(Code::required, field.name, place);
 }
 
 void read_as(const File& file, Record& record, std::size_t type) {
@@ -235,20 +216,27 @@ void read_as(const File& file, Record& record, std::size_t type) {
   record.type = type;
   record.unread = is_header_record(file, type) && !(file.header && file.header->good);
   if (plan.pattern) record.fault.reset();
-  if (!plan.pattern && plan.table && !record.unread) check_shape(file, plan, record);
-  const Place undecoded = file.document.first_undecoded(file.begin(record), file.end(record));
+  const Walk walk = read_fields(file, record);
+  if (!plan.pattern && plan.table && !record.unread) check_shape(file, walk, record);
+  const Place undecoded = file.first_undecoded(record);
   const bool misshapen = record.fault || record.unread || (undecoded && file.plan.spec.format == Format::fixed);
   if (undecoded) record.fault = Fault{Code::encoding, {}, undecoded};
-  read_cells(file, record);
-  for (std::size_t i = 0; i < plan.fields.size(); ++i) {
-    if (misshapen || (undecoded && is_text(plan.fields[i]))) record.cells[i] = Cell{State::unreadable};
-  }
-  if (misshapen) record.forgiven.clear();
+  if (!record.fault && !walk.faults.empty()) record.fault = walk.faults.front();
+  if (!misshapen) record.forgiven = walk.forgiven;
+  record.rows_unknown = misshapen || walk.lost;
+  if (misshapen) record.rows.clear();
+  const auto spoil = [&](const RecordPlan& of, std::vector<Cell>& cells) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (misshapen || (undecoded && is_text(of.fields[i]))) cells[i] = Cell{State::unreadable};
+    }
+  };
+  spoil(plan, record.cells);
+  for (GroupRow& row : record.rows) spoil(file.plan.records[row.type], row.cells);
 }
 
 void read_record(const File& file, Record& record) {
   if (const auto type = recognise(file, record)) return read_as(file, record, *type);
-  const Place undecoded = file.document.first_undecoded(file.begin(record), file.end(record));
+  const Place undecoded = file.first_undecoded(record);
   if (undecoded) record.fault = Fault{Code::encoding, {}, undecoded};
   record.fail(Code::unknown_record);
 }

@@ -1,5 +1,6 @@
 // Key=value files: sets of pairs, and the lines that a pattern takes.
 #include <algorithm>
+#include <utility>
 
 #include "file.hpp"
 
@@ -11,76 +12,111 @@ void add_other_keys(File& file, const Record& set) {
   const auto other = std::ranges::find_if(
       plans, [&](const RecordPlan& plan) { return plan.other_keys && has(plan.parents, *set.type); });
   for (const Pair& pair : set.pairs) {
-    const auto claims = [&](const Field& field) { return !field.formula && same_name(field.label, pair.key); };
-    if (std::ranges::any_of(plans[*set.type].fields, claims)) continue;
+    if (claims(file.plan, plans[*set.type], pair.key)) continue;
     if (other == plans.end()) {
       if (plans[*set.type].table) ++file.outcome.report.lines.unclaimed_key;
       continue;
     }
     Record record{pair.line, pair.line, {}, {pair}, static_cast<std::size_t>(other - plans.begin())};
     record.cells.resize(other->fields.size());
-    const Place undecoded = file.document.first_undecoded(file.begin(record), file.end(record));
+    const Place undecoded = file.first_undecoded(record);
     if (undecoded && !plans[*set.type].table) record.fail(Code::encoding, {}, undecoded);
-    file.records.push_back(record);
+    judge(file, record);
   }
 }
 
-void end_set(File& file, std::optional<Record>& set) {
-  if (!set) return;
-  read_record(file, *set);
-  file.records.push_back(*set);
-  if (set->type) add_other_keys(file, *set);
-  set.reset();
-}
+class SetFramer {
+ public:
+  explicit SetFramer(File& file) : file_(file), spec_(file.plan.spec), counts_(file.outcome.report.lines) {}
 
-void add_line(const File& file, Record& set, std::size_t line) {
-  const std::string& separator = file.plan.spec.separator;
-  const std::string_view text = file.document.line(line);
-  const std::size_t at = text.find(separator);
-  set.last = line;
-  if (at == text.npos) return set.fail(Code::syntax, {}, file.document.lines[line].begin);
-  set.pairs.push_back(
-      {std::string{trimmed(text.substr(0, at))}, std::string{text.substr(at + separator.size())}, line});
-}
+  void frame() {
+    for (std::size_t line = 0; line < file_.document.lines.size(); ++line) {
+      if (file_.is_too_long(line)) return stop_at(line);
+      take(line);
+      if (file_.stopped) return;
+    }
+    end_set();
+  }
+
+ private:
+  void take(std::size_t line) {
+    const std::string_view text = file_.document.line(line);
+    if (file_.is_comment(line)) {
+      ++counts_.comment;
+      return;
+    }
+    if (file_.is_blank_line(line)) {
+      ++counts_.blank;
+      const bool marked = spec_.set_separator || spec_.set_start || spec_.set_end;
+      if (++blanks_in_a_row_ >= spec_.blank_lines && !marked) end_set();
+      return;
+    }
+    blanks_in_a_row_ = 0;
+    const bool starts = is_mark(spec_, spec_.set_start, text);
+    if (trimmed(text) == spec_.set_separator) {
+      end_set();
+      ++counts_.between_sets;
+    } else if (matches_a_pattern(file_, text)) {
+      end_set();
+      deliver({line, line});
+    } else if (!set_ && !starts && spec_.set_start && spec_.set_end && !is_mark(spec_, spec_.set_end, text)) {
+      ++counts_.between_sets;
+    } else {
+      if (starts) end_set();
+      add_line(line, starts, is_mark(spec_, spec_.set_end, text));
+    }
+  }
+
+  void add_line(std::size_t line, bool starts, bool ends) {
+    if (!set_) {
+      set_ = Record{line, line};
+      above_set_ = counts_;
+      lacks_start_ = spec_.set_start && !starts;
+    }
+    set_->last = line;
+    const std::string_view text = file_.document.line(line);
+    if (const std::size_t at = text.find(spec_.separator); at != text.npos) {
+      set_->pairs.push_back(
+          {std::string{trimmed(text.substr(0, at))}, std::string{text.substr(at + spec_.separator.size())}, line});
+    } else if (!starts && !ends) {
+      set_->fail(Code::syntax, {}, file_.document.lines[line].begin);
+    }
+    if (file_.text(*set_).size() > spec_.max_record_bytes) return stop_at(line);
+    if (ends) end_set(true);
+  }
+
+  void end_set(bool by_its_end = false) {
+    if (!set_) return;
+    if (lacks_start_ || (spec_.set_end && !by_its_end)) set_->fail(Code::syntax);
+    deliver(*std::exchange(set_, {}));
+  }
+
+  void deliver(Record record) {
+    read_record(file_, record);
+    judge(file_, record);
+    if (record.type) add_other_keys(file_, record);
+  }
+
+  void stop_at(std::size_t line) {
+    if (set_) counts_ = above_set_;
+    file_.stop(set_ ? set_->first : line);
+  }
+
+  File& file_;
+  const LayoutSpec& spec_;
+  LineCounts& counts_;
+  std::optional<Record> set_;
+  LineCounts above_set_;
+  bool lacks_start_ = false;
+  std::size_t blanks_in_a_row_ = 0;
+};
 
 }  // namespace
 
-void frame_sets(File& file) {
-  const LayoutSpec& spec = file.plan.spec;
-  LineCounts& counts = file.outcome.report.lines;
-  std::optional<Record> set;
-  std::size_t blanks_in_a_row = 0;
-  LineCounts above_set;
-  const auto stop_at = [&](std::size_t line) {
-    if (set) counts = above_set;
-    file.stop(line);
-  };
-  for (std::size_t line = 0; line < file.document.lines.size(); ++line) {
-    if (file.is_too_long(line)) return stop_at(set ? set->first : line);
-    if (file.is_comment(line)) {
-      ++counts.comment;
-      continue;
-    }
-    if (file.is_blank_line(line)) {
-      ++counts.blank;
-      if (++blanks_in_a_row >= spec.blank_lines) end_set(file, set);
-      continue;
-    }
-    blanks_in_a_row = 0;
-    if (matches_a_pattern(file, line)) {
-      std::optional<Record> alone = Record{line, line};
-      end_set(file, set);
-      end_set(file, alone);
-      continue;
-    }
-    if (!set) {
-      set = Record{line, line};
-      above_set = counts;
-    }
-    add_line(file, *set, line);
-    if (file.text(*set).size() > spec.max_record_bytes) return stop_at(set->first);
-  }
-  end_set(file, set);
+bool is_mark(const LayoutSpec& spec, const std::optional<std::string>& mark, std::string_view line) {
+  return mark && same_name(*mark, trimmed(line.substr(0, line.find(spec.separator))));
 }
+
+void frame_sets(File& file) { SetFramer{file}.frame(); }
 
 }  // namespace rowcall::reference

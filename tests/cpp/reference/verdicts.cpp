@@ -8,9 +8,7 @@ namespace {
 
 class Judge {
  public:
-  explicit Judge(File& file) : file_(file), plan_(file.plan), open_(plan_.scopes.size()) {
-    file_.latest.resize(plan_.records.size());
-  }
+  explicit Judge(File& file) : file_(file), plan_(file.plan), open_(file.open) {}
 
   void take(Record& record) {
     if (!record.type) {
@@ -23,6 +21,7 @@ class Judge {
     record.verdict = verdict_on(record, plan, parent);
     work_out_shares(record);
     deliver(record, plan, parent);
+    deliver_rows(record);
     for (std::size_t scope = 0; scope < open_.size(); ++scope) {
       if (has(plan_.scopes[scope].closers, *record.type)) open_[scope] = nullptr;
       if (has(plan_.scopes[scope].openers, *record.type)) open_[scope] = &record;
@@ -32,21 +31,24 @@ class Judge {
 
  private:
   Verdict verdict_on(Record& record, const RecordPlan& plan, const Record* parent) {
-    const Record derived = derive(record, plan);
-    record.cells = derived.cells;
+    const Derivation derived = derive(file_, record);
+    std::vector<Derivation> rows;
+    for (std::size_t row = 0; row < record.rows.size(); ++row) rows.push_back(derive(file_, record, row));
     const bool orphaned = !plan.parents.empty() && (parent == nullptr || parent->verdict == Verdict::rejected);
     const bool follows_parent =
         (parent != nullptr && parent->verdict == Verdict::skipped) || (plan.other_keys && orphaned);
     if (record.unread || !plan.table) return record.unread || follows_parent ? Verdict::skipped : Verdict::kept;
-    for (const Fault& fault : record.forgiven) note(Level::warn, record, fault);
+    warn_of(record, record.forgiven);
     if (record.fault) return Verdict::rejected;
-    warn_of(derived, detail::Phase::local);
+    warn_of(record, derived.local);
+    for (const Derivation& row : rows) warn_of(record, row.local);
     if (follows_parent) return Verdict::skipped;
     if (orphaned) {
       record.fail(Code::orphan);
       return Verdict::rejected;
     }
-    warn_of(derived, detail::Phase::linked);
+    warn_of(record, derived.linked);
+    for (const Derivation& row : rows) warn_of(record, row.linked);
     if (plan.where) {
       const Cell wanted = evaluate(file_, *plan.where, record);
       if (failed(wanted.state)) record.fail(Code::value);
@@ -62,45 +64,54 @@ class Judge {
       if (level == Level::error) record.fail(Code::check);
       if (level == Level::warn) note(level, record, {Code::check});
     }
+    for (const std::size_t type : groups_within(plan_, *record.type)) judge_rows(record, type, rows);
     return record.fault ? Verdict::rejected : Verdict::kept;
   }
 
-  /// The record with its derived fields, and with their faults and warnings alone, in the layout's order.
-  Record derive(Record record, const RecordPlan& plan) const {
-    std::vector<Cell> unsettled = record.cells;
-    for (const std::size_t i : plan.derived) {
-      record.cells[i] = unsettled[i] = evaluate(file_, *plan.fields[i].formula, record);
-      settle(plan.fields[i], record.cells[i], record);
+  void judge_rows(Record& record, std::size_t type, const std::vector<Derivation>& derived) const {
+    const RecordPlan& plan = plan_.records[type];
+    std::vector<Fault> faults;
+    for (std::size_t i = 0; i < record.rows.size(); ++i) {
+      GroupRow& row = record.rows[i];
+      if (row.type != type || (row.outer && !record.rows[*row.outer].kept)) continue;
+      const Cell wanted = plan.where ? evaluate(file_, *plan.where, record, i) : Cell{true};
+      if (failed(wanted.state)) record.fail(Code::value);
+      row.kept = is_true(wanted);
+      if (row.kept && derived[i].fault) faults.push_back(*derived[i].fault);
     }
-    record.fault.reset();
-    record.forgiven.clear();
-    for (std::size_t i = 0; i < plan.fields.size(); ++i) {
-      // A deferred field fails only with a field that it reads, and that one is blamed.
-      const Field& field = plan.fields[i];
-      if (field.formula && field.phase != detail::Phase::deferred) settle(field, unsettled[i], record);
+    std::ranges::stable_sort(faults, {}, [](const Fault& fault) { return fault.code == Code::required; });
+    for (const Field& field : plan.fields) {
+      const auto fault = std::ranges::find(faults, field.name, &Fault::field);
+      if (fault != faults.end()) record.fail(fault->code, fault->field);
     }
-    return record;
   }
 
   void note(Level level, const Record& record, const Fault& fault) {
-    const std::uint64_t line = fault.place ? file_.document.line_at(*fault.place) + 1 : record.line();
+    const std::uint64_t line = file_.number(fault.place ? file_.document.line_at(*fault.place) : record.first);
     file_.note(level, fault.code, line, record.type ? plan_.records[*record.type].name : "", fault.field);
   }
 
-  void warn_of(const Record& derived, detail::Phase phase) {
-    for (const Fault& fault : derived.forgiven) {
-      const auto field = std::ranges::find(plan_.records[*derived.type].fields, fault.field, &Field::name);
-      if (field->phase == phase) note(Level::warn, derived, fault);
-    }
+  void warn_of(const Record& record, const std::vector<Fault>& forgiven) {
+    for (const Fault& fault : forgiven) note(Level::warn, record, fault);
+  }
+
+  Cell share_of(const detail::Total& total, const Record& record, RowIndex row) const {
+    Cell counts = total.filter ? evaluate(file_, *total.filter, record, row) : Cell{true};
+    if (!is_true(counts)) return failed(counts.state) ? counts : Cell{};
+    return total.argument ? evaluate(file_, *total.argument, record, row) : counts;
   }
 
   void work_out_shares(Record& record) const {
     for (const detail::Total& total : plan_.totals) {
-      Cell& share = record.shares.emplace_back();
-      if (total.record != record.type) continue;
-      const Cell counts = total.filter ? evaluate(file_, *total.filter, record) : Cell{true};
-      if (failed(counts.state)) share = counts;
-      if (is_true(counts)) share = total.argument ? evaluate(file_, *total.argument, record) : counts;
+      std::vector<Cell>& shares = record.shares.emplace_back();
+      if (total.record == record.type) {
+        shares.push_back(share_of(total, record, {}));
+      } else if (record.rows_unknown && has(groups_within(plan_, *record.type), total.record)) {
+        shares.emplace_back(State::unreadable);
+      }
+      for (std::size_t row = 0; row < record.rows.size(); ++row) {
+        if (record.rows[row].type == total.record) shares.push_back(share_of(total, record, row));
+      }
     }
     for (const detail::GroupCheck& check : plan_.group_checks) {
       std::vector<Cell>& stated = record.stated.emplace_back();
@@ -119,39 +130,61 @@ class Judge {
     }
   }
 
+  void deliver_rows(const Record& record) {
+    for (const std::size_t type : groups_within(plan_, *record.type)) {
+      const RecordPlan& plan = plan_.records[type];
+      RecordCounts& counts = file_.outcome.report.records[type];
+      for (const GroupRow& row : record.rows) {
+        if (row.type != type) continue;
+        const bool kept = row.kept && record.verdict == Verdict::kept;
+        ++counts.read;
+        ++(kept ? counts.kept : counts.skipped);
+        if (!kept) continue;
+        std::vector<Value> values;
+        add_outputs(plan, row.cells, values);
+        values.emplace_back(static_cast<std::int64_t>(file_.number(record)));
+        if (row.outer) values.emplace_back(static_cast<std::int64_t>(record.rows[*row.outer].index));
+        values.emplace_back(static_cast<std::int64_t>(row.index));
+        file_.outcome.records.push_back(describe_row(plan.name, values));
+      }
+    }
+  }
+
+  static void add_outputs(const RecordPlan& plan, const std::vector<Cell>& cells, std::vector<Value>& values) {
+    for (std::size_t i = 0; i < plan.fields.size(); ++i) {
+      if (plan.fields[i].output) values.push_back(cells[i].value);
+    }
+  }
+
   void keep(const Record& record, const RecordPlan& plan, const Record* parent) {
     std::vector<Value> values;
     for (std::size_t i = 0; plan_.tables[*plan.table].from_header && i < file_.header->names.size(); ++i) {
-      values.push_back(piece_cell(record, i).value);
+      values.push_back(i < record.pieces.size() ? read_cell(file_, {}, record.pieces[i]).value : Value{});
     }
-    for (std::size_t i = 0; i < plan.fields.size(); ++i) {
-      if (plan.fields[i].output) values.push_back(record.cells[i].value);
-    }
-    if (plan.has_children) values.emplace_back(static_cast<std::int64_t>(record.line()));
-    if (parent != nullptr) values.emplace_back(static_cast<std::int64_t>(parent->line()));
+    add_outputs(plan, record.cells, values);
+    if (plan.has_children) values.emplace_back(static_cast<std::int64_t>(file_.number(record)));
+    if (parent != nullptr) values.emplace_back(static_cast<std::int64_t>(file_.number(*parent)));
     file_.outcome.records.push_back(describe_row(plan.name, values));
   }
 
   void reject(const Record& record, const std::string& name) {
     const auto& [code, field, place] = *record.fault;
-    const std::size_t begin = file_.begin(record);
-    const std::string raw = file_.document.raw(begin, file_.end(record));
+    const Document& physical = file_.physical;
+    const std::size_t begin = physical.lines[file_.document.lines[record.first].first].begin;
+    const std::string raw = physical.raw(begin, physical.lines[file_.document.lines[record.last].last].end);
     file_.outcome.records.push_back(
-        describe_reject({record.line(), file_.document.offsets[begin], name, field, code, {}, raw}));
+        describe_reject({file_.number(record), physical.offsets[begin], name, field, code, {}, raw}));
     note(Level::error, record, *record.fault);
     ++file_.outcome.report.rejected;
   }
 
   File& file_;
   const Plan& plan_;
-  std::vector<const Record*> open_;  // For each scope: the parent that children may still join.
+  std::vector<const Record*>& open_;
 };
 
 }  // namespace
 
-void judge_records(File& file) {
-  Judge judge{file};
-  for (Record& record : file.records) judge.take(record);
-}
+void judge(File& file, const Record& record) { Judge{file}.take(file.records.emplace_back(record)); }
 
 }  // namespace rowcall::reference

@@ -183,7 +183,7 @@ std::string spell_text(Random& random, const FieldModel& field, const Manner& ma
 
 }  // namespace
 
-FieldModel make_field(Random& random, Format format, std::string name) {
+FieldModel make_field(Random& random, Format format, const std::string& name) {
   FieldModel field{.name = name, .label = name};
   field.type = random.pick({Type::text, Type::text, Type::text, Type::integer, Type::integer, Type::decimal,
                             Type::decimal, Type::floating, Type::boolean, Type::date, Type::time, Type::datetime});

@@ -13,7 +13,10 @@ using Role = FieldModel::Role;
 
 std::string json_text(std::string_view text) {
   std::string json = "\"";
-  for (const char c : text) json += c == '"' || c == '\\' ? std::string{'\\', c} : c == '\t' ? "\\t" : std::string{c};
+  for (const char c : text) {
+    if (c == '"' || c == '\\') json += '\\';
+    json += c == '\t' ? "\\t" : c == '\n' ? "\\n" : std::string{c};
+  }
   return json + '"';
 }
 
@@ -30,15 +33,19 @@ class Designer {
   explicit Designer(Random& random) : random_(random) {}
 
   Model design() {
-    model_.format = random_.pick(
-        {Format::fixed, Format::fixed, Format::delimited, Format::delimited, Format::delimited, Format::keyvalue});
-    const bool has_header = is(Format::delimited) && random_.percent(50);
+    model_.format = random_.pick({Format::fixed, Format::fixed, Format::delimited, Format::delimited, Format::delimited,
+                                  Format::keyvalue, Format::keyvalue, Format::fixed});
+    const bool has_header = is(Format::delimited) && random_.percent(40);
+    model_.unended = is(Format::fixed) && random_.percent(22);
+    const bool joins = !has_header && !model_.unended && random_.percent(30);
     choose_file_keys();
-    if (is(Format::delimited)) choose_dialect(has_header);
+    if (is(Format::delimited)) choose_dialect(has_header, joins);
     if (is(Format::keyvalue)) choose_set_keys();
+    if (joins) choose_joining();
     if (random_.percent(20)) add_intro();
     add_family(has_header);
     if (random_.percent(35)) add_trailer({}, model_.root.children[0]);
+    add_sliding(random_, model_);
     if (is(Format::fixed)) choose_lengths();
     if (random_.percent(45)) {
       const std::string intro = model_.intro ? model_.records[*model_.intro].name + ' ' : "";
@@ -57,18 +64,20 @@ class Designer {
     if (random_.percent(75))
       keys.set_json("max_rejects", random_.text({R"("unlimited")", R"("unlimited")", "3", R"("20%")"}));
     if (random_.percent(8)) keys.set("max_record_bytes", random_.between(20, 300));
-    if (random_.percent(20)) keys.set("comment", model_.comment = random_.text({"#", "//", "REM "}));
+    if (!model_.unended && random_.percent(25)) keys.set("comment", model_.comment = random_.text({"#", "//", "REM "}));
     if (!is(Format::keyvalue) && (model_.ragged = random_.percent(20))) keys.set_json("ragged", "true");
     if (random_.percent(20)) model_.encoding = random_.text({"windows-1252", "utf-16le", "utf-16be"});
     model_.byte_positions = is(Format::fixed) && !model_.encoding.starts_with("utf-16") && random_.percent(25);
     if (model_.byte_positions) keys.set("positions", "bytes");
+    model_.framing_stated = is(Format::fixed) && random_.percent(model_.unended ? 50 : 10);
+    if (model_.framing_stated) keys.set("framing", model_.unended ? "length" : "lines");
     if ((model_.has_file_name = random_.percent(12))) keys.set("file_name", "in_{day:%Y%m%d}_{part:int}.txt");
     if ((model_.has_params = random_.percent(15))) {
       keys.set_json("params", R"([{"name": "rate", "type": "int", "default": "3"}])");
     }
   }
 
-  void choose_dialect(bool has_header) {
+  void choose_dialect(bool has_header, bool joins) {
     const bool open = random_.percent(50);
     if (has_header || !open) model_.delimiter = random_.text({",", "|", ";", "\t"});
     if (!open && random_.percent(30)) model_.delimiter = random_.text({"~|~", "||", "\xC2\xA6", "<sep>", ", "});
@@ -79,13 +88,43 @@ class Designer {
     }
     if (random_.percent(10)) model_.keys.set("quote", std::string{model_.quote = '\''});
     if (random_.percent(15)) model_.keys.set("escape", std::string{model_.escape = '\\'});
-    if (random_.percent(40))
+    model_.multiline = !joins;
+    if (!joins && random_.percent(40))
       model_.keys.set_json("multiline", (model_.multiline = random_.percent(60)) ? "true" : "false");
   }
 
   void choose_set_keys() {
     if (random_.percent(35)) model_.keys.set("separator", model_.separator = random_.text({":", "=>", "\t"}));
-    if (random_.percent(30)) model_.keys.set("blank_lines", model_.blank_lines = random_.between(2, 3));
+    if (random_.percent(55)) {
+      if (random_.percent(30)) model_.keys.set("blank_lines", model_.blank_lines = random_.between(2, 3));
+    } else if (random_.percent(30)) {
+      model_.keys.set("set_separator", model_.set_separator = random_.text({"%%", "----", "==:=="}));
+    } else {
+      const std::size_t marks = random_.below(3);
+      if (marks != 0) model_.keys.set("set_start", model_.set_start = random_.text({"Begin", "<job>"}));
+      if (marks != 1) model_.keys.set("set_end", model_.set_end = random_.text({"Done", "</job>"}));
+    }
+  }
+
+  void choose_joining() {
+    const bool continues = random_.percent(80);
+    if (!continues || random_.percent(35)) {
+      model_.keys.set("terminator", model_.terminator = random_.text({"/", "$$", "\xC2\xA7"}));
+    }
+    if (!continues) return;
+    auto& [prefixes, join, empty] = model_.continuation.emplace();
+    Keys keys;
+    if (is(Format::keyvalue) && random_.percent(35)) {
+      keys.set_json("prefix", "null");
+    } else {
+      prefixes = random_.pick<std::vector<std::string>>({{"&"}, {"88,"}, {"&&", "&"}, {"\xC2\xBB", "_more_"}});
+      if (is(Format::keyvalue) && random_.percent(40)) prefixes = {"\t", "  "};
+      keys.set("prefix", prefixes);
+    }
+    if (random_.percent(55))
+      keys.set("join", join = is(Format::delimited) ? model_.delimiter : random_.text({" ", "\n"}));
+    if (random_.percent(35)) keys.set("empty", *(empty = random_.text({".", "(none)"})));
+    model_.keys.set_json("continuation", keys.json());
   }
 
   RecordModel& add_record() {
@@ -114,7 +153,7 @@ class Designer {
       const std::string by_place = is(Format::fixed) ? fmt::format("substr(line, {}, {})", second ? 4 : 1, tag.width)
                                                      : fmt::format("field({})", second ? 2 : 1);
       const std::string subject = is(Format::keyvalue) || random_.percent(40) ? "kind" : by_place;
-      record.keys.set("when", fmt::format("{} in ('{}')", subject, fmt::join(tag.texts, "', '")));
+      record.conditions.push_back(fmt::format("{} in ('{}')", subject, fmt::join(tag.texts, "', '")));
     }
     record.fields.push_back(tag);
   }
@@ -174,7 +213,7 @@ class Designer {
   void add_intro() {
     model_.intro = model_.records.size();
     RecordModel& intro = add_record();
-    const bool by_pattern = is(Format::keyvalue) || random_.percent(60);
+    const bool by_pattern = is(Format::keyvalue) || (!model_.unended && random_.percent(60));
     if (!by_pattern || random_.percent(30)) intro.keys.set("at", "first");
     if (!by_pattern) return add_fields(intro);
     intro.pattern_start = "Report  of";
@@ -186,7 +225,7 @@ class Designer {
     const std::size_t type = model_.records.size();
     RecordModel& trailer = add_record();
     trailer.counted = counted;
-    if (random_.percent(40)) {
+    if (!model_.unended && random_.percent(40)) {
       trailer.pattern_start = fmt::format("END{}", type);
       trailer.keys.set("pattern", trailer.pattern_start + " {n:int} {total:decimal(2)}");
     } else if (parent || is(Format::keyvalue) || random_.percent(75)) {
@@ -202,20 +241,17 @@ class Designer {
   }
 
   void choose_lengths() {
-    const auto extent = [](const RecordModel& record) {
-      std::size_t end = 0;
-      for (const FieldModel& field : record.fields) end += field.gap + field.width;
-      return end;
-    };
-    std::size_t shared = 0;
-    if (random_.percent(40)) {
+    const auto extent = [](const RecordModel& record) { return widest(record.fields); };
+    std::size_t& shared = model_.length;
+    if (model_.unended || random_.percent(40)) {
       shared = extent(std::ranges::max(model_.records, {}, extent)) + random_.pick({0U, 0U, 3U});
       model_.keys.set("length", shared);
     }
     for (RecordModel& record : model_.records) {
       if (!record.pattern_start.empty()) continue;
       record.length = shared;
-      if (random_.percent(15)) record.keys.set("length", record.length = extent(record) + random_.below(3));
+      if (!model_.unended && random_.percent(15))
+        record.keys.set("length", record.length = extent(record) + random_.below(3));
     }
   }
 

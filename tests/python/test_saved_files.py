@@ -1,0 +1,115 @@
+"""Files that were joined, cut or saved oddly read like clean ones, or fail with the cause. None is silently wrong."""
+
+import pytest
+
+import rowcall
+
+AB = [{"name": "a"}, {"name": "b"}]
+BOM = "\ufeff"
+NBSP = "\xa0"
+
+
+def table(fields=AB, *more, header=True, **keys):
+    record = {"name": "r", **({"fields": fields} if fields else {}), **({"header": True} if header else {})}
+    return {"format": "delimited", "records": [record, *more], **keys}
+
+
+def fixed(*records, **keys):
+    return {"format": "fixed", "records": list(records), **keys}
+
+
+def sets(**keys):
+    return {"format": "keyvalue", "records": [{"name": "r", "fields": AB}], **keys}
+
+
+def read(layout, text):
+    return rowcall.read(text if isinstance(text, bytes) else text.encode(), layout, strict=False)
+
+
+@pytest.mark.parametrize(
+    ("layout", "text", "rows"),
+    [
+        (table(), 'a,b\n1,2\n"a","b"\n3,4\nA , B,\n', [("1", "2"), ("3", "4")]),
+        (table(), f"a,b\n1,2\n{BOM}A,b\n", [("1", "2")]),
+        (table(), "a,b\na,a\n", [("a", "a")]),
+        (table([{"name": "a"}]), "a\nA\n", [("A",)]),
+        (table([{"name": "a"}, {"name": "b", "type": "int", "default": 0}]), "A\na;b\nx;5\n", [("x", 5)]),
+        (table(), f'a,b\n{NBSP}x {NBSP},{NBSP}\n"{NBSP}y",z{NBSP}z\n', [("x", None), (f"{NBSP}y", f"z{NBSP}z")]),
+        (
+            table([{"name": "a", "null": "NA"}, {"name": "b", "trim": "none"}]),
+            f"a,b\nNA{NBSP},x{NBSP}\n",
+            [(None, f"x{NBSP}")],
+        ),
+        (fixed({"name": "r", "fields": [{"name": "a", "width": 4}]}, length=4, ragged=True), "ab\n", [("ab",)]),
+        (sets(), f"a ={NBSP}1\nb = 2{NBSP}\n", [("1", "2")]),
+        (fixed({"name": "r", "fields": [{"name": "a", "width": 4}]}), f"{NBSP}x{NBSP} \n", [(f"{NBSP}x",)]),
+    ],
+)
+def test_it_reads_like_the_clean_file(layout, text, rows):
+    result = read(layout, text)
+    assert result.report.ok
+    assert [tuple(row.values()) for row in result["r"].to_pylist()] == rows
+
+
+REPEATING = [{"name": "a"}, {"name": "g", "repeat": 2, "fields": [{"name": "b"}]}]
+SHIFTABLE = {"name": "r", "fields": [{"name": "id", "width": 3}, {"name": "n", "width": 4, "type": "int"}]}
+
+
+@pytest.mark.parametrize(
+    ("layout", "text", "code", "cause"),
+    [
+        (table([]), 'id,name,"Unit\nPrice"\r\n1,x,3\r\n', "header", "line break"),
+        (table(), 'a,b,"Unit\nPrice"\r\n1,x,3\r\n', "header", "line break"),
+        (table(), "a,b\n1,2\nb,a\n4,3\n", "header", "another order"),
+        (table([{"name": "n", "column": "#"}, AB[1]], comment="#"), "#,b\n1,2\n", "header", '"comment"'),
+        (table(AB, {"name": "t", "at": "last", "pattern": "END"}), "a,b\n1,2\n", "structure", "t as the last line"),
+        (table(AB, {"name": "t", "at": "first", "pattern": "GO"}), "a,b\n1,2\n", "structure", "t as the first line"),
+        (table(header=False), f"{BOM}1,2\n{BOM}3,4\n", "encoding", "byte-order mark"),
+        (sets(), f"a=1\n\n{BOM}a=3\nb=4\n", "encoding", "byte-order mark"),
+        (fixed(SHIFTABLE), f"A011234\n{BOM}A02123\n", "encoding", "byte-order mark"),
+        (sets(set_start="BEGIN", set_end="END"), "BEGIN\na=1\nEND\nBEGN\na=2\nEND\n", "syntax", '"BEGIN"'),
+        (table(header=False), "x,1\ny,2\n".encode("utf-16-be"), "encoding", "UTF-16"),
+        (table(header=False), "x,1\ny,2\n".encode("utf-16-le"), "encoding", "UTF-16"),
+        (table(REPEATING, header=False), '1,"x,y\n2,z,w\n3,12",p\n', "quote", '"multiline"'),
+        (table([*AB, {"name": "c"}], ragged=True), 'a,b,c\n1,"x,2\n3,y,4\n5,12"\n', "quote", '"multiline"'),
+        (fixed(SHIFTABLE), "éb1234\n", "length", '"positions": "bytes"'),
+    ],
+)
+def test_it_fails_with_the_cause(layout, text, code, cause):
+    report = read(layout, text).report
+    assert not report.ok
+    assert any(problem.code == code and cause in problem.message for problem in report.problems), report.problems
+
+
+PAID = {"name": "r", "pattern": "paid {n:int}"}
+
+
+@pytest.mark.parametrize(
+    ("layout", "text", "warned"),
+    [
+        (fixed(PAID), "paid 1500\npaid 15", True),
+        (fixed(PAID, structure="r+"), "paid 1500\npaid 15", True),
+        (fixed(PAID, {"name": "t", "pattern": "end"}, structure="r* t"), "paid 1\nend", False),
+        (
+            fixed(
+                PAID,
+                {"name": "t", "pattern": "end {n:int}", "checks": ["n = count(r)"]},
+                {"name": "filler", "pattern": "999", "ignore": True},
+            ),
+            "paid 1\nend 1\n999",
+            False,
+        ),
+    ],
+)
+def test_only_a_trailer_excuses_a_missing_line_end(layout, text, warned):
+    report = read(layout, text).report
+    assert report.ok
+    assert [problem.code for problem in report.problems] == ["cut"] * warned
+
+
+def test_a_wide_layout_takes_short_lines_a_few_at_a_time():
+    fields = [{"name": f"n{index}", "width": 5, "type": "decimal", "scale": 2} for index in range(500)]
+    layout = fixed({"name": "r", "fields": [{"name": "k", "width": 1}, *fields]})
+    sizes = [len(rows) for _, rows in rowcall.batches(b"1\n" * 20_000, layout)]
+    assert sum(sizes) == 20_000
+    assert max(sizes) <= 2_100
