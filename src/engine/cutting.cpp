@@ -1,7 +1,9 @@
 #include "engine/cutting.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <type_traits>
+#include <vector>
 
 #include "engine/sliding.hpp"
 
@@ -67,9 +69,12 @@ bool may_cut_group_values(const Block& block, const Table& table) {
 /// Before any field is read, as a fault of shape outranks one of value.
 void check_fixed_groups(Block& block, Table& owner) {
   for (std::size_t field = 0; field < owner.record->fields.size(); ++field) {
-    if (!owner.record->fields[field].group || owner.slide(field).instances.empty()) continue;
+    std::vector<Instance> placed;
+    std::ranges::copy_if(owner.slide(field).instances, std::back_inserter(placed),
+                         [&](const Instance& instance) { return owner.is_placed(instance.owner_row); });
+    if (placed.empty()) continue;
     Table group;
-    open_group(block, group, owner, field, owner.slide(field).instances);
+    open_group(block, group, owner, field, placed);
     check_fixed(block, group);
     check_fixed_groups(block, group);
   }

@@ -88,7 +88,7 @@ void trim_no_break_spaces(const Texts& texts, const std::uint8_t* quoted, bool l
 bool seems_wrapped(const Texts& texts, const Dialect& dialect) {
   constexpr std::size_t sample = 24;
   const auto invisible = [](char byte) { return static_cast<std::uint8_t>(byte) <= ' '; };
-  for (std::size_t row = 0, step = texts.count / sample + 1; row < texts.count; row += step) {
+  for (std::size_t row = 0, step = texts.count / sample + 8; row < texts.count; row += step) {
     const std::string_view value = texts.spans[row].in(texts.text);
     if (!value.empty() && (invisible(value.front()) || invisible(value.back()) || value.front() == dialect.quote))
       return true;
@@ -97,13 +97,13 @@ bool seems_wrapped(const Texts& texts, const Dialect& dialect) {
 }
 
 /// Trims and unquotes each span as the field says, and marks it null or valid.
-void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts) {
+void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts, bool captured = false) {
   const bool is_text = field.reading.type.kind == Type::text;
   const bool fixed = block.format() == Format::fixed;
   // The second look trims and unquotes too, so the few numbers and dates that a sample misses can wait for it.
   const bool needed = is_text || field.width == rest_of_line || seems_wrapped(texts, block.setup.dialect);
   // The rest of a line may end in delimiters that are blanks, which the framer does not take for padding.
-  const bool no_break = is_text && block.no_break_spaces;
+  const bool no_break = is_text && block.no_break_spaces && !captured;  // A capture is never null.
   const bool padded = needed && (no_break || !may_be_quoted || block.rows.padded || field.width == rest_of_line);
   const Trim trim = is_text ? field.trim : Trim::both;
   // Nulls and quotes are known by the bare text, so any padding that is to stay is put back afterwards.
@@ -161,7 +161,7 @@ class FieldDecoder {
   Column decode() {
     const ValueType type = field_.reading.type;
     for (const std::uint32_t row : table_.broken) texts_.spans[row] = {};
-    clean(block_, field_, may_be_quoted(), texts_);
+    clean(block_, field_, may_be_quoted(), texts_, table_.record->pattern.has_value());
     Column column{type, texts_.count, texts_.states, texts_.spans, texts_.text};
     if (type.kind == Type::text) {
       for (const std::uint32_t row : table_.garbled) lose(row);

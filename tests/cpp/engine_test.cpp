@@ -203,5 +203,18 @@ TEST_CASE("engine: a joined line that a pattern takes has no pairs") {
   CHECK(read_every_way(layout, "kind=A\nEND 1\n+2\n+3\n").records == Lines{"row of r: <A>", "row of end: 123"});
 }
 
+TEST_CASE("engine: a capture of only a no-break space is not null") {
+  const auto* const layout = R"({"format": "fixed", "records": [{"name": "r", "pattern": "by {who} end"}]})";
+  CHECK(read_every_way(layout, "by \u00A0 end\n").records == Lines{"row of r: <\u00A0>"});
+}
+
+TEST_CASE("engine: a count that fails is not blamed on the shape of the rows before it") {
+  const auto* const layout = R"({"format": "fixed", "positions": "bytes", "records": [{"name": "r", "fields": [
+    {"name": "n", "width": 1, "type": "int"},
+    {"name": "g", "repeat": 2, "fields": [{"name": "a", "width": 1}]},
+    {"name": "h", "repeat": "n", "fields": [{"name": "b", "width": 1}]}]}]})";
+  CHECK(read_every_way(layout, "xaé\n").records == Lines{"reject: value r.n line 1 offset 0 <xaé>"});
+}
+
 }  // namespace
 }  // namespace rowcall::reference

@@ -32,7 +32,7 @@ std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const 
     case Input::Kind::line_number: return {{Type::integer}, Cell{static_cast<std::int64_t>(file.number(record))}};
     case Input::Kind::position: return {{}, piece_cell(record, input.index)};
     case Input::Kind::key: return {{}, Cell{record.pairs[0].key}};
-    case Input::Kind::value: return {{}, text_cell(trimmed(record.pairs[0].value))};
+    case Input::Kind::value: return {{}, text_cell(stripped(record.pairs[0].value))};
     case Input::Kind::param: return {plan.params[input.index].reading.type, file.params[input.index]};
     case Input::Kind::file_name: return {{}, text_cell(file.outcome.report.name)};
     case Input::Kind::capture:
@@ -49,7 +49,7 @@ std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const 
 Cell piece_cell(const Record& record, std::size_t index) {
   if (index >= record.pieces.size()) return {};
   const Piece& piece = record.pieces[index];
-  return piece.quoted ? Cell{piece.text} : text_cell(trimmed(piece.text));
+  return piece.quoted ? Cell{piece.text} : text_cell(stripped(piece.text));
 }
 
 Cell evaluate(const expr::Expression& expression, std::span<const ValueType> types, std::span<const Cell> inputs) {

@@ -25,10 +25,10 @@ std::optional<std::vector<Piece>> captures_of(const File& file, const Record& re
     text = bare.substr(1, bare.size() - 2);
   }
   if (!pattern.match(text, found)) return {};
-  std::vector<Piece> pieces;
+  std::vector<Piece> pieces;  // As if quoted: a capture is never null.
   for (const Span span : found) {
     const auto begin = static_cast<std::size_t>(text.data() - file.document.text.data()) + span.begin;
-    pieces.push_back({std::string{span.in(text.data())}, false, begin});
+    pieces.push_back({std::string{trimmed(span.in(text.data()))}, true, begin});
   }
   return pieces;
 }

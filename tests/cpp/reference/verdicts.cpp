@@ -159,7 +159,7 @@ class Judge {
   void keep(const Record& record, const RecordPlan& plan, const Record* parent) {
     std::vector<Value> values;
     for (std::size_t i = 0; plan_.tables[*plan.table].from_header && i < file_.header->names.size(); ++i) {
-      values.push_back(i < record.pieces.size() ? read_cell(file_, {}, record.pieces[i]).value : Value{});
+      values.push_back(piece_cell(record, i).value);
     }
     add_outputs(plan, record.cells, values);
     if (plan.has_children) values.emplace_back(static_cast<std::int64_t>(file_.number(record)));
