@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "engine/sliding.hpp"
@@ -67,16 +68,21 @@ bool may_cut_group_values(const Block& block, const Table& table) {
 }
 
 /// Before any field is read, as a fault of shape outranks one of value.
-void check_fixed_groups(Block& block, Table& owner) {
+void check_fixed_groups(Block& block, Table& record, Table& owner) {
   for (std::size_t field = 0; field < owner.record->fields.size(); ++field) {
     std::vector<Instance> placed;
     std::ranges::copy_if(owner.slide(field).instances, std::back_inserter(placed),
                          [&](const Instance& instance) { return owner.is_placed(instance.owner_row); });
     if (placed.empty()) continue;
     Table group;
+    // Placing may read the record's fields, which must not find their faults yet.
+    Column* const columns = std::exchange(record.columns, block.arena.filled(record.record->fields.size(), Column{}));
+    record.silent = true;
     open_group(block, group, owner, field, placed);
+    record.silent = group.silent = false;
+    record.columns = columns;
     check_fixed(block, group);
-    check_fixed_groups(block, group);
+    check_fixed_groups(block, record, group);
   }
 }
 
@@ -87,7 +93,7 @@ void check_shape(Block& block, Table& table) {
   if (block.format() == Format::delimited) check_delimited(block, table);
   if (block.format() != Format::fixed) return;
   check_fixed(block, table);
-  if (table.record->slides && may_cut_group_values(block, table)) check_fixed_groups(block, table);
+  if (table.record->slides && may_cut_group_values(block, table)) check_fixed_groups(block, table, table);
 }
 
 bool slides_by(const RecordPlan& record, std::size_t field) {

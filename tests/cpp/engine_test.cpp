@@ -216,5 +216,12 @@ TEST_CASE("engine: a count that fails is not blamed on the shape of the rows bef
   CHECK(read_every_way(layout, "xaé\n").records == Lines{"reject: value r.n line 1 offset 0 <xaé>"});
 }
 
+TEST_CASE("engine: a field that a group's when reads keeps its turn to be blamed") {
+  const auto* const layout = R"({"format": "fixed", "records": [{"name": "r", "fields": [
+    {"name": "a", "width": 1, "type": "int"}, {"name": "n", "width": 1, "type": "int"},
+    {"name": "g", "repeat": 1, "fields": [{"name": "b", "width": 1, "when": "n > 0"}]}]}]})";
+  CHECK(read_every_way(layout, "11é\nxx\n").records.back() == "reject: value r.a line 2 offset 5 <xx>");
+}
+
 }  // namespace
 }  // namespace rowcall::reference
