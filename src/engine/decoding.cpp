@@ -209,7 +209,11 @@ class FieldDecoder {
 
   /// The kernels see a value as it was cheap to clean. This starts again from the field as it stands.
   std::string_view bare_text(std::size_t row, std::string& unquoted) {
-    if (field_.width == rest_of_line) return texts_.spans[row].in(texts_.text);
+    // The rest of a line may be several quoted fields, which `clean` has told from one.
+    const Span cleaned = texts_.spans[row];
+    const bool lost_quotes = may_be_quoted() && cleaned.begin > place(row)->begin &&
+                             texts_.text[cleaned.begin - 1] == block_.setup.dialect.quote;
+    if (field_.width == rest_of_line && !lost_quotes) return cleaned.in(texts_.text);
     std::string_view text = chars::trim_blanks(block_.text_of(*place(row)));
     if (block_.format() == Format::fixed)
       return text.substr(0, text.find_last_not_of(std::string_view{" \t\0", 3}) + 1);

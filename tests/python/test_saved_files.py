@@ -41,6 +41,7 @@ def read(layout, text):
             [(None, f"x{NBSP}")],
         ),
         (fixed({"name": "r", "fields": [{"name": "a", "width": 4}]}, length=4, ragged=True), "ab\n", [("ab",)]),
+        (table([{"name": "a", "type": "int", "width": "rest"}], header=False, escape="\\"), '"1\\2"\n', [(12,)]),
         (sets(), f"a ={NBSP}1\nb = 2{NBSP}\n", [("1", "2")]),
         (fixed({"name": "r", "fields": [{"name": "a", "width": 4}]}), f"{NBSP}x{NBSP} \n", [(f"{NBSP}x",)]),
     ],
