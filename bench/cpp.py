@@ -37,7 +37,7 @@ def cpp(session: Session) -> Iterator[Figure]:
         return float(runs[f"{benchmark}/{name}"]["bytes_per_second"]) / 1e6
 
     for name in filter(CALLBACK_GOALS.__contains__, chosen):
-        goal = CALLBACK_GOALS[name]
+        goal = float(CALLBACK_GOALS[name])
         if rate("callbacks", name) < goal:  # The lower goal is only for a machine that is too slow for this one.
             goal = min(goal, SHARE_OF_ARROW_RATE * rate("read", name))
         yield Figure("Typed callbacks", name, rate("callbacks", name), "MB/s", at_least=goal)
