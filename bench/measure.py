@@ -17,12 +17,17 @@ HUGE_PAGE = 2 << 20
 
 
 def best_seconds(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """The jobs take turns, so that a slow spell of the machine falls on all. A quick job repeats within its turn."""
+    """The jobs take turns, so that a slow spell of the machine falls on all.
+
+    A turn is at least two runs, since the first finds the caches full of another's data. A quick job has more.
+    """
     best = dict.fromkeys(jobs, math.inf)
     for _ in range(rounds):
         for name, job in jobs.items():
             turn_ends = time.perf_counter() + TURN_SECONDS
-            while (start := time.perf_counter()) < turn_ends:
+            runs = 0
+            while (start := time.perf_counter()) < turn_ends or runs < 2:
+                runs += 1
                 result = job()
                 best[name] = min(best[name], time.perf_counter() - start)
                 del result  # Freeing it is timed for nobody.

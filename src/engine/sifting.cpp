@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "engine/framing.hpp"
 #include "engine/recognition.hpp"
@@ -72,15 +74,22 @@ Sifted sift_sets(Block& block) {
   block.key_ids = block.arena.filled(size, 0U);
   block.keys.find_all(block.text.data(), block.sets, block.setup.keys, block.key_ids);
   const Role* const roles = block.sets.roles.data();
-  Kind* __restrict const kinds = block.kinds;
-  for (std::size_t index = 0; index < size; ++index) {
-    const Role role = roles[index];
-    const Kind line = role == Role::blank     ? kinds::blank
-                      : role == Role::comment ? kinds::comment
-                      : role == Role::between ? kinds::between_sets
-                                              : kinds::in_set;
-    kinds[index] = role == Role::set || role == Role::alone ? kinds::undecided : line;
-  }
+  static constexpr auto kind_of_role = [] {
+    std::array<Kind, 8> table{};
+    table.fill(kinds::in_set);
+    for (const auto& [role, kind] : {std::pair{Role::set, kinds::undecided},
+                                     {Role::alone, kinds::undecided},
+                                     {Role::blank, kinds::blank},
+                                     {Role::comment, kinds::comment},
+                                     {Role::between, kinds::between_sets}}) {
+      table.at(static_cast<std::size_t>(role)) = kind;
+    }
+    return table;
+  }();
+  Kind* const kinds = block.kinds;
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index < size; ++index)
+    kinds[index] = kind_of_role[static_cast<std::size_t>(roles[index])];
   const FrameList open = frames_of(block, kinds::undecided);
   for (const std::uint32_t frame : open) block.kinds[frame] = block.setup.rest_kind();
   const FrameList all{block.arena.clone(open.data(), open.size()), open.size()};

@@ -176,10 +176,10 @@ struct Scanner {
     constexpr std::size_t lanes = hn::MaxLanes(Bytes{});
     const auto* const start = reinterpret_cast<const std::uint8_t*>(bytes);
     auto least = hn::LoadU(Bytes{}, start + size - lanes);
-    for (std::size_t at = 0; at + lanes < size; at += 2 * lanes) {
-      least = hn::Min(least, hn::Min(hn::LoadU(Bytes{}, start + at),
-                                     hn::LoadU(Bytes{}, start + std::min(at + lanes, size - lanes))));
-    }
+    least =
+        hn::Min(least, hn::Min(hn::LoadU(Bytes{}, start), hn::LoadU(Bytes{}, start + std::min(lanes, size - lanes))));
+    for (std::size_t at = 2 * lanes; at + lanes < size; at += lanes)
+      least = hn::Min(least, hn::LoadU(Bytes{}, start + at));
     return hn::AllFalse(Bytes{}, hn::Min(least, splat('\r')) == least);
   }
 

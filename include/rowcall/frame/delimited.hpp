@@ -12,6 +12,7 @@
 #include <rowcall/frame/lines.hpp>
 #include <rowcall/frame/row.hpp>
 #include <rowcall/frame/scanner.hpp>
+#include <rowcall/frame/stripe.hpp>
 
 namespace rowcall {
 
@@ -62,105 +63,49 @@ class DelimitedFramer {
   }
 
  private:
-  /// What one window leaves for the next. Each is 0 or 1, and speaks of its last byte.
-  struct Carry {
-    std::uint64_t inside = 0;     ///< It is inside quotes.
-    std::uint64_t closing = 0;    ///< It is a closing quote.
-    std::uint64_t separator = 1;  ///< It is a delimiter or a line end; or there is none.
-    std::uint64_t blank = 0;
-    bool any_quote = false;  ///< In any window so far, so that a file with no quotes predicts the branch.
-  };
-
   /// Frames rows up to the end of the text, or to one that is not regular.
   [[gnu::always_inline]] void frame_regular_rows() {
-    Carry carry;
+    stripe_.start_row();
     first_ = static_cast<std::uint32_t>(frames_.ends.size());
     breaks_.clear();
     next_break_ = 0;
-    bool regular = true;
-    for (std::uint32_t at = frames_.consumed; regular && at < text_.size(); at += stripe_bytes) {
-      regular = dialect_.quote ? scan_stripe<true>(at, carry) : scan_stripe<false>(at, carry);
-      if (!write_rows()) break;
+    // Short stripes first: where many rows are irregular, what is scanned past each is lost.
+    std::size_t windows = 2;
+    for (std::uint32_t at = frames_.consumed;; windows = std::min(2 * windows, stripe_.max_windows)) {
+      const bool whole = stripe_.scan(text_, at, windows, dialect_);
+      list_ends(at);
+      if (!write_rows() || !whole) break;
+      at += static_cast<std::uint32_t>(windows * window_bytes);
     }
     frames_.ends.truncate(first_);
-    frames_.quoted |= carry.any_quote;
+    frames_.quoted |= stripe_.any_quote;
+    frames_.escaped |= stripe_.any_escape;
+    frames_.padded |= stripe_.any_padding;
   }
 
-  /// Adds field ends, and notes which of them end rows. False if it stopped at an irregular quote or the text's end.
-  template <bool Quoting>
-  [[gnu::always_inline]] bool scan_stripe(std::uint32_t at, Carry& saved) {
-    const auto size = static_cast<std::uint32_t>(text_.size());
-    const char* const text = text_.data();
-    const char delimiter = dialect_.delimiter[0];
-    const char quote = dialect_.quote.value_or('\0');
-
-    const bool plain_dialect = !dialect_.escape && dialect_.multiline;
+  /// Adds the field ends and quoted line breaks of the stripe from `start`, and notes which of those ends end rows.
+  [[gnu::always_inline]] void list_ends(std::uint32_t start) {
     std::uint32_t* ends = frames_.ends.room_for(stripe_bytes + 8);
     auto end_count = static_cast<std::uint32_t>(frames_.ends.size());
-    std::uint32_t* breaks = breaks_.room_for(stripe_bytes + 8);
     std::uint32_t* row_ends = row_ends_.data();
-    Carry carry = saved;
-
-    std::uint64_t padded = 0;
-    std::uint64_t escaped = 0;
-    std::uint64_t irregular = 0;
-    for (const std::uint32_t stop = at + stripe_bytes; at < stop && irregular == 0; at += window_bytes) {
-      const Scanner window{text + at};
-      std::uint64_t line_ends = window.line_ends();
-      std::uint64_t separators = window.equal(delimiter) | line_ends;
-      const std::uint64_t quotes = Quoting ? window.equal(quote) : 0;
-      std::uint64_t blanks = window.invisible() & ~separators;
-
-      if (size - at < window_bytes) [[unlikely]]
-        irregular = ~low_bits(size - at);
-
-      carry.any_quote |= quotes != 0;
-      if (Quoting && carry.any_quote) {
-        const std::uint64_t inside = Scanner::running_parity(quotes) ^ (0 - carry.inside);  // From an opening quote on.
-        const std::uint64_t opening = quotes & inside;
-        const std::uint64_t closing = quotes & ~inside;
-        const std::uint64_t after_closing = closing << 1U | carry.closing;
-        const std::uint64_t doubled = opening & after_closing;
-        const std::uint64_t quoted_breaks = line_ends & inside;
-        separators &= ~inside;
-        line_ends &= ~inside;
-        irregular |= opening & ~(separators << 1U | carry.separator | after_closing);
-        irregular |= after_closing & ~(separators | quotes);
-        if (!plain_dialect) irregular |= forbidden(window, inside, doubled, quoted_breaks);
-        escaped |= doubled;
-        breaks = for_sparse_bits(quoted_breaks, breaks, [at](std::uint64_t rest) { return at + first_bit(rest); });
-        carry.inside = inside >> 63U;
-        carry.closing = closing >> 63U;
-      }
-      if (irregular != 0) [[unlikely]] {
-        separators &= low_bits(first_bit(irregular));
-        line_ends &= separators;
-        blanks &= low_bits(first_bit(irregular));
-      }
-      padded |= (blanks & (separators << 1U | carry.separator)) | (separators & (blanks << 1U | carry.blank));
-      carry.separator = separators >> 63U;
-      carry.blank = blanks >> 63U;
-
-      row_ends = for_sparse_bits(line_ends, row_ends, [end_count, separators](std::uint64_t rest) {
+    const std::size_t last = stripe_.windows;
+    std::uint32_t at = start;
+    for (std::size_t index = 1; index <= last; ++index, at += window_bytes) {
+      const std::uint64_t separators = stripe_.separators[index];
+      row_ends = for_sparse_bits(stripe_.line_ends[index], row_ends, [end_count, separators](std::uint64_t rest) {
         return end_count + count_bits(separators & (rest - 1) & ~rest);
       });
       ends = Scanner::flatten(separators, at, ends);
       end_count += count_bits(separators);
     }
-    saved = carry;
     frames_.ends.keep_until(ends);
-    breaks_.keep_until(breaks);
     row_end_count_ = static_cast<std::size_t>(row_ends - row_ends_.data());
-
-    frames_.padded |= padded != 0;
-    frames_.escaped |= escaped != 0;
-    return irregular == 0;
-  }
-
-  [[gnu::always_inline]] std::uint64_t forbidden(Scanner window, std::uint64_t inside, std::uint64_t doubled,
-                                                 std::uint64_t quoted_breaks) const {
-    const std::uint64_t escapes = dialect_.escape ? (window.equal(*dialect_.escape) & inside) | doubled : 0;
-    return escapes | (dialect_.multiline ? 0 : quoted_breaks);
+    if (!stripe_.any_break) return;
+    std::uint32_t* breaks = breaks_.room_for(stripe_bytes + 8);
+    for (std::uint32_t index = 1; index <= last; ++index) {
+      breaks = PortableScanner::flatten(stripe_.breaks[index], start + (index - 1) * window_bytes, breaks);
+    }
+    breaks_.keep_until(breaks);
   }
 
   /// Writes the frames of the rows that ended in the stripe. False if one of them needs the row reader.
@@ -258,6 +203,7 @@ class DelimitedFramer {
   const Dialect& dialect_;
   RowReader reader_;
   DelimitedFrames& frames_;
+  Stripe<Scanner> stripe_;
   std::uint32_t first_ = 0;                               // In `ends`, of the row that is not yet framed.
   std::array<std::uint32_t, stripe_bytes + 8> row_ends_;  // In `ends`, of each line end in the stripe.
   std::size_t row_end_count_ = 0;

@@ -72,20 +72,26 @@ inline Span without_padding(const char* text, Span span) {
   return span;
 }
 
-/// Frames the lines that end in one stripe from `at`. `dense` says whether the stripe before had many.
+/// Frames the lines that end in one stripe from `at`. `expected` is how many ends the stripe before had.
 template <class Scanner>
-[[gnu::always_inline]] inline void frame_stripe(std::string_view text, std::uint32_t at, Ending ending, bool& dense,
-                                                Frames& frames) {
+[[gnu::always_inline]] inline void frame_stripe(std::string_view text, std::uint32_t at, Ending ending,
+                                                std::size_t& expected, Frames& frames) {
   const auto size = static_cast<std::uint32_t>(text.size());
   std::array<std::uint32_t, stripe_bytes + 8> ends;
   std::uint32_t* last = ends.data();
-  for (const std::uint32_t stop = std::min(size, at + stripe_bytes); at < stop; at += window_bytes) {
-    const std::uint64_t line_ends = Scanner{text.data() + at}.line_ends();
-    last = dense ? Scanner::flatten(line_ends, at, last) : PortableScanner::flatten(line_ends, at, last);
+  const std::uint32_t stop = std::min(size, at + stripe_bytes);
+  if (expected > 2 * stripe_bytes / window_bytes) {
+    for (; at < stop; at += window_bytes) last = Scanner::flatten(Scanner{text.data() + at}.line_ends(), at, last);
+  } else {
+    const bool long_lines = expected < stripe_bytes / window_bytes / 4;
+    for (; at < stop; at += window_bytes) {
+      const Scanner window{text.data() + at};
+      if (!long_lines || !window.is_plain(window_bytes)) last = PortableScanner::flatten(window.line_ends(), at, last);
+    }
   }
   while (last != ends.data() && last[-1] >= size) --last;
   const auto count = static_cast<std::size_t>(last - ends.data());
-  dense = count > 2 * stripe_bytes / window_bytes;
+  expected = count;
 
   Frame* out = frames.list.room_for(count);
   std::uint32_t begin = frames.consumed;
@@ -132,10 +138,10 @@ template <class Scanner = PortableScanner>
 [[gnu::always_inline]] inline void frame_lines(std::string_view text, Ending ending, Frames& frames) {
   frames.clear();
   const auto size = static_cast<std::uint32_t>(text.size());
-  bool dense = false;
+  std::size_t expected = detail::stripe_bytes / window_bytes;
   for (std::uint32_t at = 0; at < size; at = std::max(at + detail::stripe_bytes, frames.consumed)) {
     const std::uint32_t lines = frames.lines;
-    detail::frame_stripe<Scanner>(text, at, ending, dense, frames);
+    detail::frame_stripe<Scanner>(text, at, ending, expected, frames);
     if (frames.lines != lines) detail::frame_like_lines<Scanner>(text, frames);
   }
   if (ending == Ending::file && frames.consumed < size) {
