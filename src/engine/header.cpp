@@ -84,7 +84,8 @@ class HeaderSearch {
     const std::string_view text = block_.text;
     const bool last = block_.chunk.ending == Ending::file;
     const std::uint32_t end = find_line_end(text, at_);
-    const bool too_long = end - at_ > setup_.spec().max_record_bytes + 1;
+    const bool may_end_in_control_z = !last && end == text.size() && text.ends_with('\x1A');
+    const bool too_long = end - at_ > setup_.spec().max_record_bytes + (may_end_in_control_z ? 1 : 0);
     seen_all_ = lines_.size() == max_header_line || too_long || (last && at_ == text.size());
     const std::uint32_t next = end < text.size() ? after_line_end(text, end, block_.chunk.ending) : last ? end : 0;
     if (seen_all_ || next == 0) return false;
