@@ -47,7 +47,7 @@ bool leads_line(const Plan& plan, const RecordPlan& record, const Field& field) 
 LineFilter::LineFilter(const Plan& plan, const Dialect& dialect, std::span<const std::string_view> header_starts,
                        Kind rest) {
   const bool delimited = plan.spec.format == Format::delimited;
-  for (const char byte : {' ', '\t', '\r', '\n', delimited ? dialect.delimiter[0] : ' '})
+  for (const char byte : {' ', '\t', '\r', '\n', '\x1A', delimited ? dialect.delimiter[0] : ' '})
     may_be_blank_[byte_of(byte)] = 1;
   if (!dialect.comment.empty()) let_through(dialect.comment);
   const auto let_through_also_quoted = [&](std::string_view prefix) {

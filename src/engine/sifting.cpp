@@ -55,7 +55,8 @@ Sifted sift_plain_lines(Block& block) {
     kinds[index] = rest;
     if (!setup.filter.is_odd(text + frames[index].begin)) return true;
     const std::string_view line = block.text_of(frames[index].span());
-    if (is_blank_line(line, delimiter)) {
+    // An editor may have put a line end after a file's final Ctrl-Z.
+    if (is_blank_line(line, delimiter) || (line == "\x1A" && !setup.joins)) {
       kinds[index] = kinds::blank;
     } else if (is_comment(line, 0, setup.dialect.comment)) {
       kinds[index] = kinds::comment;

@@ -33,6 +33,7 @@ def read(layout, text):
         (table(), f"a,b\n1,2\n{BOM}A,b\n", [("1", "2")]),
         (table(), "a,b\na,a\n", [("a", "a")]),
         (table([{"name": "a"}]), "a\nA\n", [("A",)]),
+        (table([{"name": "a"}]), "a\n1\n\x1a\r\n", [("1",)]),
         (table([{"name": "a"}, {"name": "b", "type": "int", "default": 0}]), "A\na;b\nx;5\n", [("x", 5)]),
         (table(), f'a,b\n{NBSP}x {NBSP},{NBSP}\n"{NBSP}y",z{NBSP}z\n', [("x", None), (f"{NBSP}y", f"z{NBSP}z")]),
         (

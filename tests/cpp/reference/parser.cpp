@@ -147,6 +147,7 @@ Place File::first_undecoded(const Record& record) const {
 }
 
 bool File::is_blank_line(std::string_view text) const {
+  if (text == "\x1A" && plan.spec.format != Format::keyvalue && !joins()) return true;
   const bool delimited = plan.spec.format == Format::delimited;
   for (std::string_view rest = text; !rest.empty();) {
     const bool at_delimiter = delimited && rest.starts_with(delimiter);
