@@ -1,6 +1,6 @@
 #include "engine/file_name.hpp"
 
-#include <cstdint>
+#include <cstddef>
 
 namespace rowcall::detail {
 
@@ -16,11 +16,6 @@ std::optional<std::vector<Value>> captures_of_name(const expr::Pattern& pattern,
     captures[index] = read_value(pattern.captures()[index].reading, found[index].in(name.data()));
   }
   return captures;
-}
-
-Date day_of(DateTime now) {
-  constexpr std::int64_t micros_in_day = 86'400'000'000;
-  return {static_cast<std::int32_t>(now.micros / micros_in_day - (now.micros % micros_in_day < 0))};
 }
 
 }  // namespace rowcall::detail

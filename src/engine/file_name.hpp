@@ -14,7 +14,4 @@ namespace rowcall::detail {
 /// The value of each capture, if the name fits with or without a `.gz` or `.zst` ending.
 std::optional<std::vector<Value>> captures_of_name(const expr::Pattern& pattern, std::string_view name);
 
-/// What `today()` gives.
-Date day_of(DateTime now);
-
 }  // namespace rowcall::detail

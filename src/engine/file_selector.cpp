@@ -7,6 +7,7 @@
 
 #include <rowcall/errors.hpp>
 #include <rowcall/file_selector.hpp>
+#include <rowcall/values/calendar.hpp>
 
 #include "engine/file_name.hpp"
 #include "engine/formulas.hpp"
@@ -47,7 +48,7 @@ std::array<Value, 8> other_values(std::string_view name, const FileFacts& facts,
           or_null(facts.size),
           or_null(facts.read_only),
           now,
-          detail::day_of(now)};
+          date_of(now)};
 }
 
 std::string spelling_of(const expr::Node& node) {

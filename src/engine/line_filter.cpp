@@ -42,6 +42,13 @@ bool leads_line(const Plan& plan, const RecordPlan& record, const Field& field) 
          std::ranges::all_of(field.is, visible);
 }
 
+/// Is each of the tag's values exactly the first bytes of a line, with nothing to cut, trim or replace?
+bool stands_first(const Plan& plan, const RecordPlan& record, const Field& tag) {
+  return plan.spec.format == Format::fixed && leads_line(plan, record, tag) &&
+         std::ranges::all_of(tag.is,
+                             [&](const Value& value) { return std::get<std::string>(value).size() == tag.width; });
+}
+
 }  // namespace
 
 LineFilter::LineFilter(const Plan& plan, const Dialect& dialect, std::span<const std::string_view> header_starts,
@@ -131,12 +138,6 @@ void LineFilter::decide_by_tags(const Plan& plan, const Dialect& dialect, Kind r
   for (std::size_t byte = 0; byte < node_size; ++byte) {
     if ((may_be_blank_[byte] | first_[byte]) != 0) trie_[byte] = kinds::undecided;
   }
-}
-
-bool stands_first(const Plan& plan, const RecordPlan& record, const Field& tag) {
-  return plan.spec.format == Format::fixed && leads_line(plan, record, tag) &&
-         std::ranges::all_of(tag.is,
-                             [&](const Value& value) { return std::get<std::string>(value).size() == tag.width; });
 }
 
 bool has_tests_besides(const RecordPlan& record, const Field& tag) {

@@ -42,9 +42,6 @@ class LineFilter {
   unsigned prefixes_ = 0;
 };
 
-/// Is each of the tag's values exactly the first bytes of a line, with nothing to cut, trim or replace?
-bool stands_first(const Plan& plan, const RecordPlan& record, const Field& tag);
-
 /// Does more than this tag decide whether a line is of this type?
 bool has_tests_besides(const RecordPlan& record, const Field& tag);
 

@@ -121,16 +121,6 @@ class Recogniser {
     std::vector<std::uint64_t> wanted;
     wanted.reserve(tag.is.size());
     for (const Value& value : tag.is) wanted.push_back(short_key(std::get<std::string>(value)));
-    if (stands_first(*block_.plan, *record_, tag)) {
-      const auto start_of = [text = block_.text.data(), frames = block_.frames().data(),
-                             mask = low_bits(8 * tag.width)](std::uint32_t frame) {
-        return load_word(text + frames[frame].begin) & mask;
-      };
-      for (std::uint64_t& word : wanted) word >>= 8U;
-      if (wanted.size() == 1)
-        return use([=, word = wanted[0]](std::uint32_t frame) { return start_of(frame) == word; });
-      return use([start_of, &wanted](std::uint32_t frame) { return std::ranges::count(wanted, start_of(frame)) != 0; });
-    }
     const std::uint64_t* const keys = keys_of(tag);
     if (wanted.size() == 1) return use([keys, only = wanted[0]](std::uint32_t frame) { return keys[frame] == only; });
     return use([keys, &wanted](std::uint32_t frame) { return std::ranges::count(wanted, keys[frame]) != 0; });

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <rowcall/errors.hpp>
+#include <rowcall/values/calendar.hpp>
 
 #include "engine/file_name.hpp"
 #include "input/boundary.hpp"
@@ -141,7 +142,7 @@ void Setup::derive_syntax() {
   for (std::size_t type = 0; type < plan().records.size(); ++type) {
     const RecordPlan& record = plan().records[type];
     if (record.catch_all && !record.other_keys && !catch_all) catch_all = type;
-    has_first |= record.at == At::first;
+
     has_last |= record.at == At::last;
     if (record.pattern) {
       patterns.push_back(&*record.pattern);
@@ -176,7 +177,7 @@ Column Setup::constant(const Input& input, Arena& arena) const {
     case Input::Kind::capture:
       return one(plan().file_name->captures()[input.index].reading.type, captures[input.index]);
     case Input::Kind::now: return one({Type::datetime}, now);
-    case Input::Kind::today: return one({Type::date}, day_of(now));
+    case Input::Kind::today: return one({Type::date}, date_of(now));
     default: return one({Type::text}, name.empty() ? Value{} : Value{name});
   }
 }

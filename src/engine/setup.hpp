@@ -82,8 +82,7 @@ struct Setup {
   std::optional<Heading> heading;
 
   std::optional<std::size_t> catch_all;
-  bool has_first = false;  ///< Some record is `at: first`.
-  bool has_last = false;
+  bool has_last = false;    ///< Some record is `at: last`.
   bool one_column = false;  ///< A blank line between two rows of `catch_all` is a null.
 
   LineFilter filter;

@@ -4,6 +4,8 @@
 
 #include <simdjson.h>
 
+#include <rowcall/values/characters.hpp>
+
 #include "layout/path.hpp"
 #include "value/text.hpp"
 
@@ -143,8 +145,7 @@ class TreeReader {
 }  // namespace
 
 Json parse_json_object(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  chars::skip(text, chars::byte_order_mark);
   return TreeReader{text}.read();
 }
 
