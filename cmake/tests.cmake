@@ -3,13 +3,19 @@ enable_testing()
 add_library(rowcall_test_main OBJECT tests/cpp/main.cpp)
 target_link_libraries(rowcall_test_main PUBLIC doctest::doctest)
 # Tests spend far longer compiling than running, and the code under test keeps its own optimisation.
-target_compile_options(rowcall_test_main PUBLIC -O1)
+target_compile_options(rowcall_test_main PUBLIC $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(rowcall_test_main PUBLIC ROWCALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# The reference parser and the generator, which the fuzzers use too.
+file(GLOB_RECURSE reference_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/cpp/reference/*.cpp)
+add_library(rowcall_reference STATIC ${reference_sources})
+target_compile_options(rowcall_reference PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(rowcall_reference PUBLIC rowcall::rowcall rowcall_internals)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/cpp/*.cpp)
-list(REMOVE_ITEM test_sources tests/cpp/main.cpp tests/cpp/core_test.cpp)
+list(REMOVE_ITEM test_sources tests/cpp/main.cpp tests/cpp/core_test.cpp ${reference_sources})
 add_executable(rowcall_tests ${test_sources})
-target_link_libraries(rowcall_tests PRIVATE rowcall_test_main rowcall::rowcall rowcall_internals)
+target_link_libraries(rowcall_tests PRIVATE rowcall_test_main rowcall_reference)
 add_test(NAME rowcall_tests COMMAND rowcall_tests)
 
 # A program of its own, to prove that the core needs nothing linked.

@@ -1,0 +1,42 @@
+# Builds that watch the tests run: ROWCALL_INSTRUMENT is address, thread or coverage. They need Clang, and a build type
+# with no flags of its own. They spend far longer compiling than running, so they are not optimised.
+set(flags_for_address "-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS \
+-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/support/unchecked.txt \
+-fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/support/unguided.txt")
+set(flags_for_thread "-fsanitize=thread")
+set(flags_for_coverage "-fprofile-instr-generate -fcoverage-mapping")
+if(NOT DEFINED flags_for_${ROWCALL_INSTRUMENT})
+  message(FATAL_ERROR "ROWCALL_INSTRUMENT must be address, thread or coverage")
+endif()
+string(APPEND CMAKE_CXX_FLAGS " -gline-tables-only ${flags_for_${ROWCALL_INSTRUMENT}}")
+
+# The library's precompiled header serves the programs too, if their code is as position-independent as its own.
+target_precompile_headers(rowcall PRIVATE <algorithm> <array> <charconv> <chrono> <cmath> <condition_variable> <deque>
+  <filesystem> <fstream> <functional> <map> <memory> <mutex> <optional> <random> <ranges> <set> <span> <sstream> <string>
+  <thread> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+target_compile_options(rowcall PRIVATE "SHELL:-Xclang -fno-pch-timestamp") # For ccache.
+function(rowcall_share_precompiled_header)
+  foreach(target IN LISTS ARGN)
+    target_precompile_headers(${target} REUSE_FROM rowcall)
+    target_compile_options(${target} PRIVATE -fPIC)
+  endforeach()
+endfunction()
+rowcall_share_precompiled_header(rowcall_reference rowcall_tests)
+
+if(ROWCALL_INSTRUMENT STREQUAL "address")
+  file(GLOB fuzz_support CONFIGURE_DEPENDS tests/fuzz/support/*.cpp)
+  add_library(rowcall_fuzz_support OBJECT EXCLUDE_FROM_ALL ${fuzz_support})
+  target_include_directories(rowcall_fuzz_support PUBLIC tests/cpp)
+  target_compile_definitions(rowcall_fuzz_support PRIVATE ROWCALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(rowcall_fuzz_support PUBLIC rowcall::rowcall rowcall_internals)
+  rowcall_share_precompiled_header(rowcall_fuzz_support)
+
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.cpp)
+  foreach(source IN LISTS fuzz_sources)
+    cmake_path(GET source STEM name)
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE rowcall_fuzz_support rowcall_reference)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    rowcall_share_precompiled_header(fuzz_${name})
+  endforeach()
+endif()
