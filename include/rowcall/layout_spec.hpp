@@ -14,12 +14,14 @@ namespace rowcall {
 
 enum class Format : std::uint8_t { fixed, delimited, keyvalue };
 enum class Positions : std::uint8_t { chars, bytes };
-enum class Framing : std::uint8_t { lines, length };
+enum class Framing : std::uint8_t { lines, length, rdw };
 enum class Trim : std::uint8_t { both, left, right, none };
 enum class Header : std::uint8_t { none, loose, exact };
 enum class At : std::uint8_t { anywhere, first, last };
 enum class Duplicates : std::uint8_t { reject, first, last };
 enum class OnError : std::uint8_t { reject, null };
+enum class Overpunch : std::uint8_t { none, trailing, leading };
+enum class Storage : std::uint8_t { text, packed, binary, binary_le, ieee, ieee_le, ibm_float };
 
 /// `"width": "rest"`.
 inline constexpr std::size_t rest_of_line = SIZE_MAX;
@@ -51,6 +53,14 @@ struct ContinuationSpec {
   std::optional<std::string> empty{};
 };
 
+/// How the descriptor words of `"framing": "rdw"` are written. The defaults are IBM's.
+struct RdwSpec {
+  bool little_endian = false;
+  bool counts_itself = true;
+  std::optional<bool> blocks{};
+  bool operator==(const RdwSpec&) const = default;
+};
+
 struct FieldSpec {
   std::string name{};
   std::optional<Type> type{};
@@ -79,6 +89,8 @@ struct FieldSpec {
   std::optional<RepeatSpec> repeat{};
   std::vector<FieldSpec> fields{};  ///< Of a repeating group, as is `where`.
   std::optional<std::string> where{};
+  Overpunch overpunch = Overpunch::none;  ///< `"sign": "overpunch"` or `"overpunch_leading"`.
+  Storage storage = Storage::text;        ///< `text` is no `storage` key.
 };
 
 struct RecordSpec {
@@ -132,6 +144,11 @@ struct LayoutSpec {
   std::optional<std::string> set_separator{};
   std::optional<std::string> set_start{};
   std::optional<std::string> set_end{};
+
+  // Fixed, with no lines.
+  RdwSpec rdw{};
+  std::size_t header_bytes = 0;
+  std::size_t footer_bytes = 0;
 };
 
 }  // namespace rowcall
