@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,6 +11,13 @@
 #include <rowcall/types.hpp>
 
 namespace rowcall {
+
+/// Part of a source that can be read by itself. `split`, in <rowcall/split.hpp>, makes them.
+struct Range {
+  std::uint64_t begin = 0;  ///< The offset of its first record, once decompressed.
+  std::uint64_t end = 0;
+  std::string state{};  ///< All that a read needs, as opaque bytes. They may hold some of the file's values.
+};
 
 struct Options {
   /// Threads that parse, the caller's included. 0 is one for each core that the process may use.
@@ -26,6 +34,8 @@ struct Options {
   std::map<std::string, Level> levels{};
   /// How much of the source a thread takes at a time; 0 lets rowcall choose. It never changes a result.
   std::size_t block_bytes = 0;
+  /// Read only this range, with the name, params, encoding, `as_of` and levels that the source was split with.
+  std::optional<Range> range{};
 };
 
 }  // namespace rowcall

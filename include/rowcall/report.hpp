@@ -117,6 +117,8 @@ struct [[nodiscard]] Report {
   std::vector<Problem> problems;
   /// How many problems of each code there were, listed or not. Indexed by `Code`.
   std::array<std::uint64_t, code_names.size()> problem_counts{};
+  /// Only for a `Range` that was read to its end: this report as opaque bytes, for `join_reports`.
+  std::string receipt{};
   bool operator==(const Report&) const = default;
 };
 
