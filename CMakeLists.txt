@@ -37,7 +37,7 @@ target_link_libraries(rowcall_internals INTERFACE
   ZLIB::ZLIB zstd::libzstd_shared)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+list(FILTER library_sources EXCLUDE REGEX "^src/(cli|os/command)/")
 # Packing a frame's members into vectors costs more than storing them one by one.
 set_source_files_properties(src/scan/framers.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 include(cmake/catalog.cmake)
@@ -46,7 +46,7 @@ add_library(rowcall::rowcall ALIAS rowcall)
 target_link_libraries(rowcall PUBLIC rowcall::core PRIVATE rowcall_internals)
 
 if(ROWCALL_CLI)
-  file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+  file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp src/os/command/*.cpp)
   add_executable(rowcall_cli ${cli_sources})
   set_target_properties(rowcall_cli PROPERTIES OUTPUT_NAME rowcall)
   target_link_libraries(rowcall_cli PRIVATE rowcall::rowcall rowcall_internals CLI11::CLI11)

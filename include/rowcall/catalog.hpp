@@ -4,17 +4,18 @@
 #include <string_view>
 #include <vector>
 
+#include <rowcall/export.hpp>
 #include <rowcall/layout.hpp>
 
 namespace rowcall {
 
 /// In alphabetical order.
-std::vector<std::string_view> builtin_layout_names();
+ROWCALL_API std::vector<std::string_view> builtin_layout_names();
 
 /// Its JSON, to copy and change. Throws `LayoutError` if no layout has that name.
-std::string_view builtin_layout_text(std::string_view name);
+ROWCALL_API std::string_view builtin_layout_text(std::string_view name);
 
 /// What the command line and Python take for a layout: `builtin:NAME`, or else the path of a JSON file.
-Layout load_layout(std::string_view name_or_path);
+ROWCALL_API Layout load_layout(std::string_view name_or_path);
 
 }  // namespace rowcall

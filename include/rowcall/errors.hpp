@@ -6,15 +6,17 @@
 #include <system_error>
 #include <utility>
 
+#include <rowcall/export.hpp>
+
 namespace rowcall {
 
-class Error : public std::runtime_error {
+class ROWCALL_API Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 /// The layout is wrong. `what()` starts with the JSON path.
-class LayoutError : public Error {
+class ROWCALL_API LayoutError : public Error {
  public:
   LayoutError(std::string path, const std::string& message) : Error(path + ": " + message), path_(std::move(path)) {}
 
@@ -26,7 +28,7 @@ class LayoutError : public Error {
 };
 
 /// A file or stream could not be read or written.
-class IoError : public Error {
+class ROWCALL_API IoError : public Error {
  public:
   explicit IoError(const std::string& message, std::error_code code = {})
       : Error(code ? message + ": " + code.message() : message), code_(code) {}
@@ -38,7 +40,7 @@ class IoError : public Error {
 };
 
 /// The call was wrong: an unknown record, column, parameter or encoding, or a type that does not fit.
-class UsageError : public Error {
+class ROWCALL_API UsageError : public Error {
  public:
   using Error::Error;
 };

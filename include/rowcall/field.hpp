@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include <rowcall/export.hpp>
 #include <rowcall/schema.hpp>
 #include <rowcall/types.hpp>
 
@@ -42,9 +43,9 @@ constexpr Type type_of() {
 }
 
 /// Each gives a place in the list, or throws a `UsageError` that says what is there instead.
-std::size_t find_table(std::span<const TableSchema> tables, std::string_view record);
-std::size_t find_column(const TableSchema& table, std::string_view name);
-std::size_t find_column(const TableSchema& table, std::string_view name, Type type, bool takes_null);
+ROWCALL_API std::size_t find_table(std::span<const TableSchema> tables, std::string_view record);
+ROWCALL_API std::size_t find_column(const TableSchema& table, std::string_view name);
+ROWCALL_API std::size_t find_column(const TableSchema& table, std::string_view name, Type type, bool takes_null);
 
 /// A `Field` of any type.
 struct FieldPlace {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <rowcall/export.hpp>
 #include <rowcall/layout.hpp>
 #include <rowcall/schema.hpp>
 #include <rowcall/types.hpp>
@@ -24,7 +25,7 @@ struct FileFacts {
 };
 
 /// It never changes, is cheap to copy, and can be shared between threads.
-class FileSelector {
+class ROWCALL_API FileSelector {
  public:
   /// `select` is a condition over `file.name`, the name's captures, the facts, `today()` and `now()`. A capture hides
   /// a fact of the same name. Throws `UsageError`.

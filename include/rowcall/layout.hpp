@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <rowcall/export.hpp>
 #include <rowcall/field.hpp>
 #include <rowcall/layout_spec.hpp>
 #include <rowcall/schema.hpp>
@@ -16,7 +17,7 @@ namespace detail {
 struct Plan;
 }
 
-class Layout {
+class ROWCALL_API Layout {
  public:
   /// Each throws `LayoutError`; `from_file` also `IoError`.
   explicit Layout(LayoutSpec spec);

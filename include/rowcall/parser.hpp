@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <rowcall/callback.hpp>
+#include <rowcall/export.hpp>
 #include <rowcall/layout.hpp>
 #include <rowcall/options.hpp>
 #include <rowcall/record.hpp>
@@ -23,7 +24,7 @@ namespace rowcall {
 ///
 /// A parser reads any number of files, one after another. Each record type takes one callback. Misuse throws
 /// `UsageError`: a wrong name or type, a call from inside a callback, or a call between `feed` and `finish`.
-class Parser {
+class ROWCALL_API Parser {
  public:
   explicit Parser(Layout layout, Options options = {});
   Parser(Parser&&) noexcept;

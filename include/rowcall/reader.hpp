@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <rowcall/column.hpp>
+#include <rowcall/export.hpp>
 #include <rowcall/layout.hpp>
 #include <rowcall/options.hpp>
 #include <rowcall/report.hpp>
@@ -94,7 +95,7 @@ struct Progress {
   std::uint64_t total = 0;  ///< 0 where it is not known.
 };
 
-class Reader {
+class ROWCALL_API Reader {
  public:
   /// Throws `UsageError` for bad options, and `IoError` if a file does not open.
   Reader(Layout layout, Source source, const Options& options = {}, Wants wants = {});

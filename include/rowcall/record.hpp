@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include <rowcall/column.hpp>
+#include <rowcall/export.hpp>
 #include <rowcall/field.hpp>
 #include <rowcall/reader.hpp>
 #include <rowcall/schema.hpp>
@@ -50,7 +51,7 @@ T cell_as(const Column& column, std::size_t row) {
 }  // namespace detail
 
 /// Rows of one record type that follow each other in its table.
-class Columns {
+class ROWCALL_API Columns {
  public:
   /// `table` is the layout's own schema for these rows.
   Columns(const TableSchema& table, const Rows& rows) : table_(&table), rows_(rows) {}

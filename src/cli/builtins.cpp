@@ -1,6 +1,5 @@
 // `rowcall layout`: the built-in layouts.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
@@ -32,7 +31,7 @@ std::string list_builtins() {
     rows.push_back({{fmt::format("{}{}", builtin_prefix, name), detail::Ink::bold},
                     {about.substr(0, std::min(about.find(". "), about.rfind('.')))}});
   }
-  return detail::draw_grid(rows, screen_of(STDOUT_FILENO));
+  return detail::draw_grid(rows, screen_of(stdout_descriptor));
 }
 
 }  // namespace

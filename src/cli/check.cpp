@@ -1,6 +1,5 @@
 // `rowcall check`: one report for each file.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -31,7 +30,7 @@ Outcome check_file(const std::string& file, const Layout& layout, const Options&
     const Report report = reader.finish();
     const Status status = report.ok ? Status::ok : Status::not_ok;
     if (json) return {status, detail::to_json(report) + '\n'};
-    return {status, detail::render_report(report, input.label(), screen_of(STDOUT_FILENO))};
+    return {status, detail::render_report(report, input.label(), screen_of(stdout_descriptor))};
   } catch (const IoError& error) {
     const Status status = complain(error);
     if (!json) return {status, ""};

@@ -1,6 +1,5 @@
 // `rowcall convert`: a file's tables as CSV or JSON Lines, in a folder or on standard output.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
@@ -10,8 +9,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
-#include "cli/staging.hpp"
 #include "cli/terminal.hpp"
+#include "os/command/staging.hpp"
 #include "output/messages.hpp"
 #include "output/reject_table.hpp"
 #include "output/text_packer.hpp"
@@ -67,7 +66,7 @@ Report write_tables(const Job& job, const std::vector<Output>& outputs) {
     outputs[table].write(
         detail::header_line(of_rejects ? detail::rejects_schema() : reader.tables()[table], job.format));
   };
-  ProgressLine progress(job.input.label(), std::ranges::count(outputs, STDOUT_FILENO, &Output::descriptor) != 0);
+  ProgressLine progress(job.input.label(), std::ranges::count(outputs, stdout_descriptor, &Output::descriptor) != 0);
   while (const Batch* batch = progress.next(reader)) {
     if (batch->parcel == nullptr) continue;
     const std::vector<std::string_view>& lines = static_cast<const detail::TextParcel*>(batch->parcel)->lines;
@@ -118,7 +117,7 @@ Status convert(const Request& request, const Layout& layout, const Options& opti
   const Job job{layout, options, format_of(request), Input(request.files.front())};
   const Report report = request.out ? to_folder(job, *request.out) : to_standard_output(job, *request.record);
   if (!report.ok || !report.problems.empty()) {
-    write_to_standard_error(detail::render_report(report, job.input.label(), screen_of(STDERR_FILENO)));
+    write_to_standard_error(detail::render_report(report, job.input.label(), screen_of(stderr_descriptor)));
   }
   return report.ok ? Status::ok : Status::not_ok;
 }

@@ -1,12 +1,15 @@
-// The command's input, and the places that it writes to.
+// The command's input.
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include <rowcall/errors.hpp>
 #include <rowcall/reader.hpp>
+
+#include "os/command/streams.hpp"
 
 namespace rowcall::cli {
 
@@ -17,9 +20,6 @@ class NoFile : public IoError {
  public:
   using IoError::IoError;
 };
-
-/// With the cause that `errno` holds.
-[[noreturn]] void throw_io_error(std::string_view action, std::string_view name);
 
 class Input {
  public:
@@ -35,21 +35,9 @@ class Input {
   bool is_standard_output() const;
 
  private:
+  bool has_identity(const std::optional<FileIdentity>& identity) const;
+
   std::string argument_;
 };
-
-/// Writes without a buffer, as all text comes in large pieces. It does not own its descriptor.
-struct Output {
-  int descriptor = -1;
-  std::string label;
-
-  /// Throws `IoError`.
-  void write(std::string_view bytes) const;
-};
-
-Output standard_output();
-
-/// There is nowhere to report that this failed.
-void write_to_standard_error(std::string_view text) noexcept;
 
 }  // namespace rowcall::cli

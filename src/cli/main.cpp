@@ -1,9 +1,6 @@
 // The `rowcall` command.
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <string>
 
 #include <rowcall/catalog.hpp>
@@ -16,16 +13,6 @@
 namespace rowcall::cli {
 
 namespace {
-
-void prepare_process() {
-  // As errors from `write`, these let the command clean up and give its own status.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  // A file opened later must not take the place of a closed standard stream. Opened the wrong way, these still fail.
-  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (::fcntl(descriptor, F_GETFD) < 0) ::open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-  }
-}
 
 Layout layout_of(const std::string& path) {
   try {
@@ -58,7 +45,8 @@ Status complain(const std::exception& error) {
   const auto* io = dynamic_cast<const IoError*>(&error);
   // A reader such as `head` has seen enough. That needs no message, but the file has not been proved.
   if (io != nullptr && io->code() == std::errc::broken_pipe) return Status::io;
-  write_to_standard_error(fmt::format("rowcall: {} {}\n", screen_of(STDERR_FILENO).paint(detail::Ink::red, "error:"),
+  write_to_standard_error(fmt::format("rowcall: {} {}\n",
+                                      screen_of(stderr_descriptor).paint(detail::Ink::red, "error:"),
                                       detail::visible(error.what())));
   if (dynamic_cast<const NoFile*>(&error) != nullptr) return Status::no_file;
   return dynamic_cast<const UsageError*>(&error) != nullptr ? Status::usage : Status::io;
@@ -67,7 +55,7 @@ Status complain(const std::exception& error) {
 }  // namespace rowcall::cli
 
 int main(int count, char** arguments) {
-  rowcall::cli::prepare_process();
+  rowcall::cli::prepare_streams();
   try {
     return static_cast<int>(rowcall::cli::run(count, arguments));
   } catch (const std::exception& error) {

@@ -1,7 +1,6 @@
 // `rowcall show`: each table's first rows, and the report.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
@@ -91,7 +90,7 @@ Status show_tables(const Request& request, const Layout& layout, const Options& 
     }
   }
   const Report report = reader.finish();
-  const detail::Screen screen = screen_of(STDOUT_FILENO);
+  const detail::Screen screen = screen_of(stdout_descriptor);
   std::string text;
   for (std::size_t table = 0; table < table_count; ++table) {
     if (only == table || only == table_count)

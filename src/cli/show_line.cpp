@@ -1,7 +1,6 @@
 // `rowcall show --line`: one line, cut into its fields.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
@@ -53,7 +52,7 @@ Status show_line(const Request& request, const Layout& layout, const Options& op
     }
   }
   if (!found) throw_no_such_line(reader.finish(), input.label(), *request.line);
-  standard_output().write(detail::draw_inspection(*found, *request.line, input.label(), screen_of(STDOUT_FILENO)));
+  standard_output().write(detail::draw_inspection(*found, *request.line, input.label(), screen_of(stdout_descriptor)));
   const bool faulty = std::ranges::count(found->problems, Level::error, &Problem::level) != 0;
   return faulty ? Status::not_ok : Status::ok;
 }

@@ -1,12 +1,8 @@
 #include "cli/terminal.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <cstdlib>
-
-#include "cli/files.hpp"
 
 namespace rowcall::cli {
 
@@ -23,7 +19,7 @@ std::string_view environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-bool takes_escapes(int descriptor) { return ::isatty(descriptor) == 1 && environment("TERM") != "dumb"; }
+bool takes_escapes(StandardStream stream) { return is_terminal(stream) && environment("TERM") != "dumb"; }
 
 std::string describe(Progress progress, double seconds) {
   const double done = static_cast<double>(progress.done) / 1e6;
@@ -35,16 +31,15 @@ std::string describe(Progress progress, double seconds) {
 
 }  // namespace
 
-detail::Screen screen_of(int descriptor) {
-  detail::Screen screen{.colour = takes_escapes(descriptor) && environment("NO_COLOR").empty()};
-  winsize size{};
-  if (::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col != 0) screen.columns = size.ws_col;
+detail::Screen screen_of(StandardStream stream) {
+  detail::Screen screen{.colour = takes_escapes(stream) && environment("NO_COLOR").empty()};
+  if (const std::size_t columns = terminal_columns(stream); columns != 0) screen.columns = columns;
   return screen;
 }
 
 ProgressLine::ProgressLine(std::string_view label, bool rows_on_standard_output)
     : label_(label),
-      wanted_(takes_escapes(STDERR_FILENO) && !(rows_on_standard_output && ::isatty(STDOUT_FILENO) == 1)),
+      wanted_(takes_escapes(stderr_descriptor) && !(rows_on_standard_output && is_terminal(stdout_descriptor))),
       due_(start_ + first_delay) {}
 
 ProgressLine::~ProgressLine() {
@@ -57,7 +52,7 @@ const Batch* ProgressLine::next(Reader& reader) {
   const Clock::time_point now = Clock::now();
   const std::string text = label_ + describe(reader.progress(), std::chrono::duration<double>(now - start_).count());
   // A line that wrapped could not be wiped.
-  write_to_standard_error(std::string(wipe_line) + detail::visible_end(text, screen_of(STDERR_FILENO).columns - 1));
+  write_to_standard_error(std::string(wipe_line) + detail::visible_end(text, screen_of(stderr_descriptor).columns - 1));
   drawn_ = true;
   due_ = now + period;
   return batch;

@@ -7,12 +7,13 @@
 
 #include <rowcall/reader.hpp>
 
+#include "os/command/streams.hpp"
 #include "output/screen.hpp"
 
 namespace rowcall::cli {
 
 /// No colour in a pipe, under `NO_COLOR`, or on a terminal that is `dumb`.
-detail::Screen screen_of(int descriptor);
+detail::Screen screen_of(StandardStream stream);
 
 /// One line on standard error, if that is a terminal and the read has lasted a while. It is wiped at the end.
 class ProgressLine {

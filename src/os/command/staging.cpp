@@ -1,4 +1,4 @@
-#include "cli/staging.hpp"
+#include "os/command/staging.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,6 +11,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
+
+#include <rowcall/errors.hpp>
 
 namespace rowcall::cli {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/files.hpp"
+#include "os/command/streams.hpp"
 
 namespace rowcall::cli {
 
