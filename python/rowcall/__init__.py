@@ -5,6 +5,7 @@ at a time, and `parse` calls a function with each row.
 """
 
 from ._batches import Batches
+from ._draft import Draft
 from ._errors import Error, InvalidFile, LayoutError
 from ._layout import Layout, builtin_layouts
 from ._reading import batches, check, parse, read
@@ -16,6 +17,7 @@ from ._table import Column, Table
 __all__ = [
     "Batches",
     "Column",
+    "Draft",
     "Error",
     "FileSelector",
     "InvalidFile",

@@ -9,10 +9,11 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from . import _native
+from ._draft import Draft
 from ._errors import LayoutError
 from ._table import Column
 
-LayoutLike: TypeAlias = "Layout | Mapping[str, Any] | str | os.PathLike[str]"
+LayoutLike: TypeAlias = "Layout | Draft | Mapping[str, Any] | str | os.PathLike[str]"
 
 _MAX_FILE_BYTES = 64 << 20
 _BUILTIN = "builtin:"
@@ -21,7 +22,7 @@ _BUILTIN = "builtin:"
 class Layout:
     """A checked, compiled layout. It never changes, pickles, and can be shared between threads.
 
-    It is made from the path of a JSON file, a dict that holds the same, `"builtin:NAME"`, or another `Layout`.
+    It is made from the path of a JSON file, a dict that holds the same, `"builtin:NAME"`, a `Draft` or a `Layout`.
     Raises `LayoutError` if the layout is wrong, and `OSError` if its file cannot be read.
     """
 
@@ -61,7 +62,9 @@ def builtin_layouts() -> dict[str, dict[str, Any]]:
     return {name: json.loads(_native.builtin_layout_text(name)) for name in _native.builtin_layout_names()}
 
 
-def _json_of(layout: Mapping[str, Any] | str | os.PathLike[str]) -> bytes:
+def _json_of(layout: Draft | Mapping[str, Any] | str | os.PathLike[str]) -> bytes:
+    if isinstance(layout, Draft):
+        return layout.json.encode()
     if isinstance(layout, str) and layout.startswith(_BUILTIN):
         return _native.builtin_layout_text(layout.removeprefix(_BUILTIN)).encode()
     if isinstance(layout, str | os.PathLike):

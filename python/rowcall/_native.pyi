@@ -31,6 +31,14 @@ class FileSelector:
         /,
     ) -> bool: ...
 
+class Draft:
+    @property
+    def json(self) -> str: ...
+    @property
+    def notes(self) -> list[str]: ...
+    @property
+    def loads(self) -> bool: ...
+
 class Options:
     def __init__(
         self,

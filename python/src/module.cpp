@@ -10,6 +10,7 @@
 #include <rowcall/catalog.hpp>
 #include <rowcall/errors.hpp>
 
+#include "drafts.hpp"
 #include "output/arrow_export.hpp"
 #include "output/messages.hpp"
 #include "output/report_json.hpp"
@@ -173,4 +174,5 @@ PYBIND11_MODULE(_native, module) {
   bind_result(module);
   bind_reads(module);
   bind_selector(module);
+  bind_drafts(module);
 }

@@ -4,6 +4,7 @@
 
 #include <rowcall/errors.hpp>
 
+#include "cli/drafts.hpp"
 #include "cli/request.hpp"
 
 namespace rowcall::cli {
@@ -53,6 +54,36 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* help, Request
   return command;
 }
 
+void add_draft_option(CLI::App& command, const DraftOption& option, GivenOptions& given) {
+  const auto store = [&given, &option](const std::string& text) { given.values[option.name].push_back(text); };
+  if (option.value_name == nullptr) {
+    command.add_flag_callback(option.name, [store] { store(""); }, option.help);
+    return;
+  }
+  CLI::Option* const added = command.add_option_function<std::string>(option.name, store, option.help);
+  added->type_name(option.value_name)->trigger_on_parse(option.repeats);
+}
+
+void add_draft_commands(CLI::App& app, Request& request) {
+  CLI::App& import = *app.add_subcommand("import", "Print a layout made from another description of the file");
+  import.require_subcommand(0, 1)->callback([&] {
+    if (request.draft == nullptr) throw UsageError("import: expected the kind of file (see rowcall import --help)");
+  });
+  for (const DraftCommand& draft : draft_commands()) {
+    CLI::App& command = *(draft.imports ? import : app).add_subcommand(draft.name, draft.help);
+    const auto choose = [&request, &draft](const std::string& file) {
+      request.command = Command::draft;
+      request.draft = &draft;
+      request.files = {file};
+    };
+    command.add_option_function<std::string>("FILE", choose, "The file to read; - is standard input")
+        ->required()
+        ->type_name("");
+    command.footer("Notes go to standard error. Exit status 1: the layout does not load until it is edited.");
+    for (const DraftOption& option : draft.options) add_draft_option(command, option, request.given);
+  }
+}
+
 }  // namespace
 
 std::variant<Request, Answer> parse_arguments(int count, const char* const* arguments) {
@@ -84,6 +115,8 @@ std::variant<Request, Answer> parse_arguments(int count, const char* const* argu
   CLI::App& layout = *app.add_subcommand("layout", "List the built-in layouts, or print one to copy and change");
   layout.add_option("NAME", request.layout, "The layout to print")->type_name("");
 
+  add_draft_commands(app, request);
+
   try {
     app.parse(count, arguments);
   } catch (const CLI::Success& success) {
@@ -93,7 +126,9 @@ std::variant<Request, Answer> parse_arguments(int count, const char* const* argu
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + " (see rowcall --help)");
   }
-  if (app.get_subcommands().empty()) throw UsageError("expected check, convert, show or layout (see rowcall --help)");
+  if (app.get_subcommands().empty()) {
+    throw UsageError("expected check, convert, show, layout, infer or import (see rowcall --help)");
+  }
   if (layout.parsed()) request.command = Command::layout;
   if (convert.parsed() || show.parsed()) {
     request.command = show.parsed() ? Command::show : Command::convert;

@@ -7,6 +7,7 @@
 #include <rowcall/errors.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/drafts.hpp"
 #include "cli/files.hpp"
 #include "cli/terminal.hpp"
 
@@ -32,6 +33,7 @@ Status run(int count, const char* const* arguments) {
   }
   const auto& request = std::get<Request>(parsed);
   if (request.command == Command::layout) return print_builtins(request);
+  if (request.command == Command::draft) return print_draft(request);
   const Options options = options_of(request);
   const Layout layout = layout_of(request.layout);
   if (request.command == Command::check) return check(request, layout, options);

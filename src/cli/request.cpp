@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <map>
 
 #include <rowcall/errors.hpp>
@@ -53,6 +54,25 @@ DateTime moment_of(std::string_view text) {
 }
 
 }  // namespace
+
+std::vector<std::string> GivenOptions::all(const std::string& name) const {
+  return has(name) ? values.at(name) : std::vector<std::string>{};
+}
+
+std::optional<std::string> GivenOptions::text(const std::string& name) const {
+  return has(name) ? std::optional{values.at(name).front()} : std::nullopt;
+}
+
+std::optional<std::size_t> GivenOptions::count(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  const std::string& digits = values.at(name).front();
+  const char* const end = digits.data() + digits.size();
+  std::size_t number = 0;
+  if (const auto [stop, error] = std::from_chars(digits.data(), end, number); error != std::errc{} || stop != end) {
+    throw UsageError(fmt::format("{}: expected a whole number, found {}", name, detail::in_quotes(digits)));
+  }
+  return number;
+}
 
 Options options_of(const Request& request) {
   Options options{.threads = request.threads,

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -15,7 +16,20 @@ namespace rowcall::cli {
 /// The exit status. Of several, the highest counts.
 enum class Status : std::uint8_t { ok, not_ok, usage, no_file, io };
 
-enum class Command : std::uint8_t { check, convert, show, layout };
+enum class Command : std::uint8_t { check, convert, show, layout, draft };
+
+struct DraftCommand;
+
+/// The options that a draft command was given, by their names with the dashes.
+struct GivenOptions {
+  std::map<std::string, std::vector<std::string>> values;
+
+  bool has(const std::string& name) const { return values.contains(name); }
+  std::vector<std::string> all(const std::string& name) const;
+  std::optional<std::string> text(const std::string& name) const;
+  /// Throws `UsageError` if it is no whole number.
+  std::optional<std::size_t> count(const std::string& name) const;
+};
 
 struct Request {
   Command command = Command::check;
@@ -41,6 +55,10 @@ struct Request {
   // Show.
   std::size_t rows = 10;
   std::optional<std::uint64_t> line;
+
+  // Infer and import.
+  const DraftCommand* draft = nullptr;
+  GivenOptions given;
 };
 
 /// What to print in place of doing anything: the help, or the version.

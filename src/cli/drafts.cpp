@@ -1,0 +1,43 @@
+#include "cli/drafts.hpp"
+
+#include <fmt/format.h>
+
+#include <string>
+
+#include <rowcall/errors.hpp>
+
+#include "cli/terminal.hpp"
+#include "draft/description.hpp"
+
+namespace rowcall::cli {
+
+namespace {
+
+Draft draft_of(const Request& request, const Input& input) {
+  try {
+    return request.draft->make(input, request.given);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", input.label(), error.what()));
+  }
+}
+
+}  // namespace
+
+const std::vector<DraftCommand>& draft_commands() {
+  static const std::vector<DraftCommand> commands{};
+  return commands;
+}
+
+Status print_draft(const Request& request) {
+  const Input input{request.files.front()};
+  const Draft draft = draft_of(request, input);
+  standard_output().write(to_json(draft.spec));
+  const std::string label = detail::visible(input.label());
+  const std::string level = screen_of(stderr_descriptor).paint(detail::Ink::cyan, "note:");
+  for (const std::string& note : draft.notes) {
+    write_to_standard_error(fmt::format("{}: {} {}\n", label, level, detail::visible(note)));
+  }
+  return draft.loads ? Status::ok : Status::not_ok;
+}
+
+}  // namespace rowcall::cli

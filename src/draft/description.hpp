@@ -1,0 +1,20 @@
+// The file that an importer reads: a copybook, a package or a table.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include <rowcall/reader.hpp>
+
+namespace rowcall::detail {
+
+/// So that a data file given in its place is not read into memory.
+inline constexpr std::size_t max_description_mebibytes = 64;
+
+/// Throws `UsageError` if a description of this many bytes is past the limit.
+void check_description_size(std::size_t size);
+
+/// All the bytes of a source that is not `Pushed`. Throws `IoError`, and as `check_description_size` does.
+std::string read_description(const Source& source);
+
+}  // namespace rowcall::detail

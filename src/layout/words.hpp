@@ -1,0 +1,23 @@
+// How a layout spells the values of each enumeration, in the order of the enumerators.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include <rowcall/layout_spec.hpp>
+
+namespace rowcall::detail {
+
+template <class... Words>
+constexpr std::array<std::string_view, sizeof...(Words)> spelled(Words... words) {
+  return {words...};
+}
+
+constexpr auto words_for(Format) { return spelled("fixed", "delimited", "keyvalue"); }
+constexpr auto words_for(Positions) { return spelled("chars", "bytes"); }
+constexpr auto words_for(Framing) { return spelled("lines", "length"); }
+constexpr auto words_for(Trim) { return spelled("both", "left", "right", "none"); }
+constexpr auto words_for(Duplicates) { return spelled("reject", "first", "last"); }
+constexpr auto words_for(OnError) { return spelled("reject", "null"); }
+
+}  // namespace rowcall::detail
