@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <rowcall/limits.hpp>
 #include <rowcall/report.hpp>
 #include <rowcall/types.hpp>
 
@@ -118,7 +119,7 @@ struct LayoutSpec {
   std::vector<FieldSpec> params{};
   std::string encoding = "utf-8";
   RejectLimit max_rejects{};
-  std::size_t max_record_bytes = std::size_t{16} << 20U;
+  std::size_t max_record_bytes = default_max_record_bytes;
   std::optional<std::string> comment{};
   std::optional<ContinuationSpec> continuation{};
   std::optional<std::string> terminator{};

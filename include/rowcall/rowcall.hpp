@@ -13,6 +13,7 @@
 #include <rowcall/errors.hpp>         // Error, LayoutError, IoError, UsageError
 #include <rowcall/file_selector.hpp>  // FileSelector, FileFacts
 #include <rowcall/layout.hpp>         // Layout, LayoutSpec, Field
+#include <rowcall/limits.hpp>         // max_fields, and the other limits
 #include <rowcall/options.hpp>        // Options
 #include <rowcall/parser.hpp>         // Parser, Flow, Member
 #include <rowcall/reader.hpp>         // Reader: the engine itself, pulled a block at a time

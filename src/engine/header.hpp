@@ -7,8 +7,6 @@
 
 namespace rowcall::detail {
 
-inline constexpr std::uint32_t max_header_line = 100;
-
 /// `block` has the text from the file's start. Sets the setup's `heading` and delimiter, and its layout if the header
 /// decides the columns. False if only more text can tell, and not `decide_now`.
 bool settle_header(Setup& setup, Block& block, bool decide_now, std::vector<Problem>& problems);

@@ -138,13 +138,14 @@ class Placer {
     if (failed(given.states[row])) give_up(row, {.message = failure_message(formula, given.states[row])});
     const std::int64_t count = given.is_null(row) ? 0 : given.get<std::int64_t>(row);
     if (static_cast<std::uint64_t>(count) <= max_repeats) return static_cast<std::uint32_t>(count);
-    give_up(row, {.message = fmt::format("a group repeats from 0 to {} times, but {} is {}", max_repeats, formula.text,
-                                         count)});
+    give_up(row, {.message = fmt::format("a group repeats from 0 to {} times (max_repeats), but {} is {}", max_repeats,
+                                         formula.text, count)});
     return 0;
   }
 
   void give_up_on_count(std::size_t row, const Repeat& repeat, std::uint32_t count) {
-    if (!repeat.count) return give_up(row, {.message = fmt::format("a group repeats at most {} times", max_repeats)});
+    if (!repeat.count)
+      return give_up(row, {.message = fmt::format("a group repeats at most {} times (max_repeats)", max_repeats)});
     const std::uint32_t end = block_.frame(table_.frames[row]).end;
     give_up(row, {.code = shape_code(),
                   .message = fmt::format("{} is {}, but the record ends before so many", repeat.count->text, count),

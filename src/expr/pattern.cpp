@@ -147,7 +147,8 @@ Pattern::Pattern(std::string_view source, const detail::Reading& defaults) {
   const std::vector<PatternPiece> pieces = parse_pattern(chars::trim_blanks(source));
   if (pieces.empty()) throw SourceError("the pattern is empty");
   if (pieces.size() > max_pattern_steps) {
-    throw SourceError(fmt::format("the pattern has more than {} words, gaps and captures", max_pattern_steps));
+    throw SourceError(
+        fmt::format("the pattern has more than {} words, gaps and captures (max_pattern_steps)", max_pattern_steps));
   }
 
   auto program = std::make_shared<Program>();

@@ -8,15 +8,11 @@
 #include <string>
 #include <string_view>
 
+#include <rowcall/limits.hpp>
+
 #include "expr/pattern.hpp"
 
 namespace rowcall::expr {
-
-/// Matching recurses once for each step.
-inline constexpr std::size_t max_pattern_steps = 256;
-
-/// The longest capture that is not text. That there is a bound makes matching linear.
-inline constexpr std::size_t max_typed_capture_bytes = 96;
 
 class ByteSet {
  public:

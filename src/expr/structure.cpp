@@ -12,8 +12,6 @@
 namespace rowcall::expr {
 namespace {
 
-constexpr std::size_t max_structure_places = 4096;
-
 std::size_t record_named(const std::string& name, std::span<const std::string> record_names) {
   const auto found = std::ranges::find(record_names, name);
   if (found != record_names.end()) return static_cast<std::size_t>(found - record_names.begin());
@@ -29,9 +27,10 @@ class Places {
   Structure::Place of(const MentionSet& next) {
     const auto [entry, is_new] = numbers_.try_emplace(next, static_cast<Structure::Place>(sets_.size()));
     if (is_new) sets_.push_back(&entry->first);
-    if (sets_.size() > max_structure_places) {
-      throw SourceError(fmt::format("the structure needs more than {} states; name each record in fewer places",
-                                    max_structure_places));
+    if (sets_.size() > max_structure_states) {
+      throw SourceError(fmt::format(
+          "the structure needs more than {} states (max_structure_states); name each record in fewer places",
+          max_structure_states));
     }
     return entry->second;
   }

@@ -17,8 +17,8 @@ namespace x3 = boost::spirit::x3;
 class Builder {
  public:
   void mention(std::string name) {
-    if (mentions_.size() == max_structure_mentions) {
-      throw SourceError(fmt::format("the structure has more than {} names", max_structure_mentions));
+    if (mentions_.size() == max_structure_names) {
+      throw SourceError(fmt::format("the structure has more than {} names (max_structure_names)", max_structure_names));
     }
     const MentionSet only = MentionSet{}.set(mentions_.size());
     parts_.push_back({only, only, false});
@@ -48,7 +48,8 @@ class Builder {
 
   void open() {
     if (++depth_ > max_structure_depth) {
-      throw SourceError(fmt::format("brackets are nested more than {} deep", max_structure_depth));
+      throw SourceError(
+          fmt::format("brackets are nested more than {} deep (max_structure_depth)", max_structure_depth));
     }
   }
 

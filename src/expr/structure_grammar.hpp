@@ -7,14 +7,13 @@
 #include <string_view>
 #include <vector>
 
+#include <rowcall/limits.hpp>
+
 namespace rowcall::expr {
 
-inline constexpr std::size_t max_structure_depth = 64;
-inline constexpr std::size_t max_structure_mentions = 2047;
-
 /// Mentions by their index, and `end_of_file`.
-using MentionSet = std::bitset<max_structure_mentions + 1>;
-inline constexpr std::size_t end_of_file = max_structure_mentions;
+using MentionSet = std::bitset<max_structure_names + 1>;
+inline constexpr std::size_t end_of_file = max_structure_names;
 
 struct Mention {
   std::string name;

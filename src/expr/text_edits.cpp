@@ -64,7 +64,7 @@ StepPtr change_case(const Steps& texts, unsigned char first, std::string (*chang
         const Varying<std::string_view> cells{call.arguments[0]};
         const auto room = [=](std::size_t row) {
           const std::size_t bound = cells[row].size() * 3 / 2;  // A letter of two bytes may become one of three.
-          return bound <= max_text_value ? bound : change_unicode(cells[row]).size();
+          return bound <= max_computed_text_bytes ? bound : change_unicode(cells[row]).size();
         };
         return build_text(call, argument_states(call), room, [=](std::size_t row, char* out) {
           const std::string_view text = cells[row];
@@ -106,7 +106,7 @@ Column replace_text(const Call& call) {
   const Texts from{call.arguments[1]};
   const Texts to{call.arguments[2]};
   const auto room = [&](std::size_t row) {
-    if (to[row].size() <= from[row].size() && texts[row].size() <= max_text_value) return texts[row].size();
+    if (to[row].size() <= from[row].size() && texts[row].size() <= max_computed_text_bytes) return texts[row].size();
     std::size_t size = 0;
     each_replaced_piece(texts[row], from[row], to[row], [&](std::string_view piece) { size += piece.size(); });
     return size;
@@ -121,7 +121,8 @@ Column repeat_text(const Call& call) {
   const Texts texts{call.arguments[0]};
   const Cells<std::int64_t> counts{call.arguments[1]};
   const auto size_of = [=](std::size_t row) {
-    return texts[row].size() * static_cast<std::size_t>(std::clamp<std::int64_t>(counts[row], 0, max_text_value + 1));
+    return texts[row].size() *
+           static_cast<std::size_t>(std::clamp<std::int64_t>(counts[row], 0, max_computed_text_bytes + 1));
   };
   return build_text(call, argument_states(call), size_of, [=](std::size_t row, char* out) {
     for (const char* const end = out + size_of(row); out < end;) out = append(out, texts[row]);

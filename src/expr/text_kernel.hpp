@@ -8,13 +8,11 @@
 #include <string_view>
 
 #include <rowcall/errors.hpp>
+#include <rowcall/limits.hpp>
 
 #include "expr/kernel.hpp"
 
 namespace rowcall::expr {
-
-inline constexpr std::size_t max_text_value = std::size_t{16} << 20U;
-inline constexpr std::size_t max_text_column = (std::size_t{2} << 30U) - 1;
 
 inline std::uint64_t word_at(const void* bytes) {
   std::uint64_t word = 0;
@@ -80,7 +78,8 @@ inline char* append(char* out, std::string_view text) {
 }
 
 inline char* allocate_text(detail::Arena& arena, std::size_t bytes) {
-  if (bytes > max_text_column) throw Error("an expression gives more than 2 GB of text for one block of records");
+  if (bytes > max_block_text_bytes)
+    throw Error("an expression gives more than 2 GiB of text for one block of records (max_block_text_bytes)");
   return arena.allocate<char>(bytes + wide_move);
 }
 
@@ -105,7 +104,7 @@ Column build_text(const Call& call, const State* given, const SizeOf size_of, co
   std::size_t total = 0;
   for (std::size_t row = 0; row < rows; ++row) {
     if (given[row] != State::valid) continue;
-    if (const std::size_t size = size_of(row); size <= max_text_value) [[likely]] {
+    if (const std::size_t size = size_of(row); size <= max_computed_text_bytes) [[likely]] {
       total += size;
     } else {
       states[row] = State::overflow;

@@ -9,15 +9,14 @@
 #include <span>
 #include <utility>
 
+#include <rowcall/limits.hpp>
+
 #include "expr/literal.hpp"
 #include "value/reading.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::expr {
 namespace {
-
-constexpr int max_nesting = 64;
-constexpr int max_height = 256;  // Whatever walks the tree may recurse.
 
 constexpr std::pair<std::string_view, ValueType> type_names[] = {
     {"text", {Type::text}},          {"varchar", {Type::text}},
@@ -149,9 +148,10 @@ void TreeBuilder::close() {
     parent.height = std::max(parent.height, child.height + 1);
     parent.node.arguments.push_back(std::move(child.node));
   }
-  if (parent.height > max_height) {
-    fail(fmt::format("more than {} operations are chained: group them in parentheses, or use several fields",
-                     max_height));
+  if (parent.height > max_expression_chain) {
+    fail(fmt::format(
+        "more than {} operations are chained (max_expression_chain): group them in parentheses, or use several fields",
+        max_expression_chain));
   }
   parent.node.source.end = token_span().end;
   finished_.resize(first);
@@ -198,7 +198,8 @@ void TreeBuilder::close_cast() {
 }
 
 void TreeBuilder::enter() {
-  if (nesting_++ > max_nesting) fail(fmt::format("the expression is nested more than {} deep", max_nesting));
+  if (nesting_++ > max_expression_depth)
+    fail(fmt::format("the expression is nested more than {} deep (max_expression_depth)", max_expression_depth));
 }
 
 Node TreeBuilder::finish() { return std::move(finished_.back().node); }

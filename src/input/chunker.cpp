@@ -78,7 +78,7 @@ std::size_t Chunker::read(char* buffer, std::size_t count) {
   if (!decompressor_) return read_source(buffer, count);
   const std::size_t done = decompressor_->read(buffer, count);
   if (read_all()) {
-    if (file_ && !is_stream()) file_->check_not_grown();
+    if (file_ && !is_stream()) file_->check_unchanged();
     decompressor_->finish();
   }
   return done;
@@ -145,12 +145,27 @@ std::optional<std::size_t> Chunker::find_cut(std::uint64_t offset, std::size_t s
   }
 }
 
+void Chunker::claim_planned(Chunk& chunk, std::uint64_t start) {
+  const auto [end, ending] = *std::exchange(planned_, std::nullopt);
+  const auto size = static_cast<std::size_t>(end - std::min(end, start));
+  chunk.ending = ending;
+  finished_ = ending == Ending::file;
+  chunk.unloaded = can_skip() ? size : 0;
+  position_ += chunk.unloaded;
+  if (can_skip()) return;
+  const std::size_t asked = size + (finished_ ? 1 : 0);  // So that a longer text shows.
+  const std::size_t known = chunk.bytes.size();
+  chunk.bytes.keep(known + read(chunk.bytes.room_for(asked), asked));
+  if (decompressor_) chunk.compressed_end = decompressor_->consumed();
+}
+
 void Chunker::claim(Chunk& chunk, std::string_view tail, std::size_t wanted, bool wary) {
   const std::uint64_t start = decompressor_ ? decompressor_->produced() : position_;
   chunk.offset = start - held_.size() - tail.size();
   chunk.bytes.assign(tail);
   chunk.bytes.append(held_);
   held_.clear();
+  if (planned_) return claim_planned(chunk, start);
   const std::size_t known = chunk.bytes.size();
 
   std::optional<std::size_t> cut;
@@ -185,7 +200,7 @@ void Chunker::load(Chunk& chunk) const {
   const std::size_t known = chunk.bytes.size();
   read_at(chunk.offset + known, chunk.bytes.room_for(chunk.unloaded), chunk.unloaded);
   chunk.bytes.keep(known + std::exchange(chunk.unloaded, 0));
-  if (file_ && chunk.ending == Ending::file) file_->check_not_grown();
+  if (file_ && chunk.ending == Ending::file) file_->check_unchanged();
 }
 
 }  // namespace rowcall::detail

@@ -44,7 +44,7 @@ Field compile_field(const LayoutSpec& layout, const FieldSite& site, const Path&
 
 void check_size(std::size_t size, const Path& path) {
   if (size < 1 || size > largest_max_record_bytes)
-    path.fail("expected 1 to {}, found {}", largest_max_record_bytes, size);
+    path.fail("expected 1 to {} (largest_max_record_bytes), found {}", largest_max_record_bytes, size);
 }
 
 void check_marker(std::string_view text, const Path& path) {

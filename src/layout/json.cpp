@@ -1,9 +1,11 @@
 #include "layout/json.hpp"
 
 #include <algorithm>
+#include <new>
 
 #include <simdjson.h>
 
+#include <rowcall/limits.hpp>
 #include <rowcall/values/characters.hpp>
 
 #include "layout/path.hpp"
@@ -15,7 +17,6 @@ namespace {
 namespace ondemand = simdjson::ondemand;
 
 constexpr std::string_view json_space = " \t\r\n";
-constexpr int max_depth = 16;
 
 // simdjson would judge a number by whether it fits 64 bits.
 bool is_json_number(std::string_view text) {
@@ -44,11 +45,13 @@ class TreeReader {
   explicit TreeReader(std::string_view text) : padded_(text), text_(padded_.data(), padded_.size()) {}
 
   Json read() {
+    if (padded_.data() == nullptr) throw std::bad_alloc();
     const std::size_t first = text_.find_first_not_of(json_space);
     if (first == std::string_view::npos) Path{}.fail("the layout is empty");
     if (!is_utf8(text_)) Path{}.fail("the layout is not UTF-8");
     if (text_[first] != '{') fail_at(&text_[first], "a layout is one object, in { }");
     if (const auto error = parser_.iterate(padded_).get(document_)) {
+      if (error == simdjson::MEMALLOC) throw std::bad_alloc();
       if (const char* const open = unclosed_string()) fail_at(open, "this string is not closed, or holds a raw tab");
       Path{}.fail("invalid JSON: {}", simdjson::error_message(error));
     }
@@ -64,7 +67,7 @@ class TreeReader {
   }
 
  private:
-  void read_members(simdjson::simdjson_result<ondemand::object> result, Json& json, int depth) {
+  void read_members(simdjson::simdjson_result<ondemand::object> result, Json& json, std::size_t depth) {
     json.kind = Json::Kind::object;
     ondemand::object object;
     check(std::move(result).get(object));
@@ -79,7 +82,7 @@ class TreeReader {
     }
   }
 
-  void read_items(ondemand::value& value, Json& json, int depth) {
+  void read_items(ondemand::value& value, Json& json, std::size_t depth) {
     json.kind = Json::Kind::array;
     ondemand::array array;
     check(value.get_array().get(array));
@@ -90,10 +93,13 @@ class TreeReader {
     }
   }
 
-  void read_value(ondemand::value& value, Json& json, int depth) {
+  void read_value(ondemand::value& value, Json& json, std::size_t depth) {
     std::string_view token = value.raw_json_token();
     const char* const start = token.data();
-    if (depth > max_depth) fail_at(start, "it is nested too deeply");
+    if (depth > max_layout_depth)
+      fail_at(start, fmt::format("it is nested more than {} deep (max_layout_depth)", max_layout_depth));
+    if (++values_ > max_layout_values)
+      Path{}.fail("a layout has at most {} values (max_layout_values)", max_layout_values);
     if (token.starts_with('{')) return read_members(value.get_object(), json, depth);
     if (token.starts_with('[')) return read_items(value, json, depth);
     token = token.substr(0, token.find_last_not_of(json_space) + 1);
@@ -140,11 +146,14 @@ class TreeReader {
   std::string_view text_;
   ondemand::parser parser_;
   ondemand::document document_;
+  std::size_t values_ = 0;
 };
 
 }  // namespace
 
 Json parse_json_object(std::string_view text) {
+  if (text.size() > max_layout_bytes)
+    Path{}.fail("a layout is at most {} MiB (max_layout_bytes); is this the data?", max_layout_bytes >> 20U);
   chars::skip(text, chars::byte_order_mark);
   return TreeReader{text}.read();
 }

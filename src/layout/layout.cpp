@@ -3,10 +3,9 @@
 #include <cstdio>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include <rowcall/errors.hpp>
 #include <rowcall/layout.hpp>
+#include <rowcall/limits.hpp>
 
 #include "layout/plan.hpp"
 #include "layout/read_spec.hpp"
@@ -14,9 +13,7 @@
 namespace rowcall {
 namespace {
 
-// So that a data file given in a layout's place is not read into memory.
-constexpr std::size_t max_layout_mebibytes = 64;
-
+/// Stops once it is past the limit, so that a data file given in a layout's place is not read into memory.
 std::string read_file(const std::filesystem::path& path) {
   const auto failure = [&] {
     const std::error_code code{errno, std::generic_category()};
@@ -26,13 +23,10 @@ std::string read_file(const std::filesystem::path& path) {
   if (!file) throw failure();
   std::string text;
   std::array<char, 4096> piece{};
-  while (std::feof(file.get()) == 0) {
+  while (std::feof(file.get()) == 0 && text.size() <= max_layout_bytes) {
     const std::size_t size = std::fread(piece.data(), 1, piece.size(), file.get());
     if (std::ferror(file.get()) != 0) throw failure();
     text.append(piece.data(), size);
-    if (text.size() > max_layout_mebibytes << 20U) {
-      throw LayoutError("$", fmt::format("a layout file is at most {} MiB", max_layout_mebibytes));
-    }
   }
   return text;
 }

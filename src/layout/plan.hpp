@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <rowcall/layout_spec.hpp>
+#include <rowcall/limits.hpp>
 #include <rowcall/schema.hpp>
 
 #include "expr/expression.hpp"
@@ -16,12 +17,6 @@
 #include "value/reading.hpp"
 
 namespace rowcall::detail {
-
-inline constexpr std::size_t max_record_types = 1000;
-inline constexpr std::size_t max_fields = 20000;
-inline constexpr std::size_t max_repeats = 10000;  ///< Of one group in one row.
-inline constexpr std::size_t max_group_depth = 4;
-inline constexpr std::size_t largest_max_record_bytes = std::size_t{256} << 20U;
 
 /// Where an expression's input comes from.
 struct Input {

@@ -55,7 +55,7 @@ class RecordCompiler {
     }
     const Path fields = path_ / "fields";
     const std::size_t count = record_.fields.size() + origin_.fields.size();
-    if (count > max_fields) fields.fail("a record has at most {} fields, not {}", max_fields, count);
+    if (count > max_fields) fields.fail("a record has at most {} fields (max_fields), not {}", max_fields, count);
     record_.fields.reserve(count);
     for (std::size_t i = 0; i < origin_.fields.size(); ++i) add_field(origin_.fields[i], fields[i]);
     check_reads_something();
@@ -122,9 +122,10 @@ class RecordCompiler {
   Field stand_in(const FieldSpec& spec, const Field& placed, const Path& path) {
     const RepeatSpec& repeat = spec.repeat.value();
     if (repeat.kind == RepeatSpec::Kind::times && (repeat.times < 1 || repeat.times > max_repeats)) {
-      (path / "repeat").fail("expected 1 to {}, found {}", max_repeats, repeat.times);
+      (path / "repeat").fail("expected 1 to {} (max_repeats), found {}", max_repeats, repeat.times);
     }
-    if (origin_.depth == max_group_depth) (path / "repeat").fail("groups nest at most {} deep", max_group_depth);
+    if (origin_.depth == max_group_depth)
+      (path / "repeat").fail("groups nest at most {} deep (max_group_depth)", max_group_depth);
     if (repeat.kind == RepeatSpec::Kind::rest) next_ = rest_of_line;
     Field field;
     field.name = spec.name;
@@ -181,7 +182,8 @@ class RecordCompiler {
     if (record_.length && end > *record_.length) {
       path.fail("this field reaches position {}, but \"length\" is {}", end, *record_.length);
     }
-    if (end > largest_max_record_bytes) path.fail("this field reaches position {}, which no record can", end);
+    if (end > largest_max_record_bytes)
+      path.fail("this field reaches position {}, which no record can (largest_max_record_bytes)", end);
     next_ = rest ? rest_of_line : end;
     record_.extent = std::max(record_.extent, next_);
   }
@@ -244,9 +246,24 @@ std::size_t check_least_size(const Draft& draft, std::size_t index) {
   if (const std::size_t most = record.length.value_or(largest_max_record_bytes); size > most) {
     (draft.origins[index].path / "fields")
         .fail("with their groups these fields reach position {}, but {} is {}", size,
-              record.length ? R"("length")" : "the limit", most);
+              record.length ? R"("length")" : "largest_max_record_bytes", most);
   }
   return size;
+}
+
+/// How many rows the groups in one row give by their stated counts, each other group counting once.
+std::size_t check_stated_rows(const Draft& draft, std::size_t index) {
+  std::size_t rows = 0;
+  for (const Field& field : draft.plan.records[index].fields) {
+    if (!field.group) continue;
+    const std::size_t times = std::max<std::size_t>(draft.plan.records[*field.group].repeat->times, 1);
+    rows += times * (1 + check_stated_rows(draft, *field.group));
+  }
+  if (rows > max_stated_rows) {
+    (draft.origins[index].path / "fields")
+        .fail("a record's groups give at most {} rows (max_stated_rows), not {}", max_stated_rows, rows);
+  }
+  return rows;
 }
 
 }  // namespace
@@ -255,7 +272,7 @@ void compile_records(Draft& draft) {
   Plan& plan = draft.plan;
   const std::size_t count = plan.spec.records.size();
   if (count == 0 || count > max_record_types) {
-    (Path{} / "records").fail("a layout has from 1 to {} records, not {}", max_record_types, count);
+    (Path{} / "records").fail("a layout has from 1 to {} records (max_record_types), not {}", max_record_types, count);
   }
   for (std::size_t i = 0; i < count; ++i) {
     draft.origins.push_back({.path = record_path(i), .fields = plan.spec.records[i].fields, .record = i});
@@ -265,7 +282,8 @@ void compile_records(Draft& draft) {
     const FieldSpec* const group = draft.origins[i].group;
     const std::string& name = group != nullptr ? group->name : plan.spec.records[i].name;
     const Path path = draft.origins[i].path / "name";
-    if (i == max_record_types) path.fail("a layout has at most {} records and groups", max_record_types);
+    if (i == max_record_types)
+      path.fail("a layout has at most {} records and groups (max_record_types)", max_record_types);
     draft.record_names.add(name, i, path);
     tables.add(name, path);
     if (name == "file" || name == "param") path.fail("\"{0}\" is reserved for {0}.NAME", name);
@@ -277,6 +295,7 @@ void compile_records(Draft& draft) {
   }
   for (std::size_t i = 0; i < count; ++i) {
     if (plan.spec.format == Format::fixed && plan.records[i].slides) check_least_size(draft, i);
+    check_stated_rows(draft, i);
   }
 }
 

@@ -1,11 +1,11 @@
 #include "output/arrow_chunk.hpp"
 
 #include <cstring>
-#include <limits>
 #include <new>
 #include <utility>
 
 #include <rowcall/errors.hpp>
+#include <rowcall/limits.hpp>
 
 #include "scan/pack.hpp"
 
@@ -54,8 +54,9 @@ std::size_t ChunkWriter::measure(std::span<const Column> columns, std::size_t ro
         shapes_.emplace_back(Shape{.has_nulls = !scan::all_valid(column.states, rows),
                                    .value_bytes = value_bytes(column.type.kind, rows),
                                    .text_bytes = is_text ? scan::text_bytes(column.values<Span>().data(), rows) : 0});
-    if (shape.text_bytes > std::size_t{std::numeric_limits<std::int32_t>::max()}) {
-      throw Error("one block of the source gives over 2 GiB of text in one column, more than an Arrow array holds");
+    if (shape.text_bytes > max_block_text_bytes) {
+      throw Error(
+          "one block of the source gives more text in one column than an Arrow array holds (max_block_text_bytes)");
     }
     total += (shape.has_nulls ? padded(bit_bytes(rows)) : 0) + padded(shape.value_bytes) + padded(shape.text_bytes);
   }

@@ -29,6 +29,7 @@ Report abandon(Reader reader) {
   Report report = reader.finish();
   report.ok = false;
   report.complete = false;
+  report.receipt.clear();
   return report;
 }
 
@@ -114,10 +115,13 @@ Report Parser::parse(std::string_view bytes) {
 Flow Parser::feed(std::string_view bytes) {
   Inner& inner = outside_callbacks();
   if (inner.stopped) return Flow::stop;
-  if (!inner.fed) inner.fed = inner.open(Pushed{});
   try {
+    if (!inner.fed) inner.fed = inner.open(Pushed{});
     inner.fed->push(bytes);
     if (inner.drain(*inner.fed) == Flow::proceed) return Flow::proceed;
+  } catch (const UsageError&) {
+    if (inner.fed) inner.stop_feeding();  // With bad options, no file has begun.
+    throw;
   } catch (...) {
     // The rest of this file must not pass for a new one.
     inner.stop_feeding();

@@ -56,7 +56,8 @@ class Arena {
     if (chunks_.size() > 1) {
       const std::size_t total = capacity_;
       chunks_.clear();
-      capacity_ = 0;
+      first_ = next_ = nullptr;
+      room_ = capacity_ = 0;
       grow(total);
     }
     room_ += static_cast<std::size_t>(next_ - first_);
@@ -67,10 +68,12 @@ class Arena {
   static constexpr std::size_t alignment = 64;
   static constexpr std::size_t least_chunk = std::size_t{32} << 10U;
 
+  /// If it throws, the arena is as it was: a thread goes on to use it for other blocks.
   void grow(std::size_t bytes) {
-    room_ = std::max({bytes, least_chunk, capacity_ / 2});
-    capacity_ += room_;
-    std::byte* const chunk = chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(room_ + alignment)).get();
+    const std::size_t room = std::max({bytes, least_chunk, capacity_ / 2});
+    std::byte* const chunk = chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(room + alignment)).get();
+    room_ = room;
+    capacity_ += room;
     first_ = next_ = chunk + (-reinterpret_cast<std::uintptr_t>(chunk) & (alignment - 1));
   }
 

@@ -66,6 +66,11 @@ std::string spelling_advice(std::string_view text) {
   return {};
 }
 
+bool sign_stands_apart(std::string_view text) {
+  bool negative = false;
+  return take_sign(text, negative) && chars::trim_spaces(text) != text;
+}
+
 Complaint about_number(const Reading& reading, Misread why, std::string_view text) {
   const Type type = reading.type.kind;
   const int scale = reading.type.scale;
@@ -78,7 +83,9 @@ Complaint about_number(const Reading& reading, Misread why, std::string_view tex
       if (type == Type::integer) return {"a whole number"};
       return {fmt::format("a number with at most {} digit{} after the point", scale, scale == 1 ? "" : "s"),
               R"(nothing is rounded, so it needs a larger "scale")"};
-    case Misread::unclear_marks: return {"a number", marks_advice(reading.number)};
+    case Misread::unclear_marks:
+      return {"a number", sign_stands_apart(text) ? "a blank stands between its sign and its digits"
+                                                  : marks_advice(reading.number)};
     case Misread::unwanted_sign: return {"a number without a sign", R"("sign" is "none")"};
     case Misread::unwanted_point: return {"a number without a point or an exponent", R"(the point is "implied")"};
     default: return {"a number", spelling_advice(text)};

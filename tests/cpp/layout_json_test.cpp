@@ -27,7 +27,7 @@ TEST_CASE("layout JSON: a syntax error has its line and column") {
       {"{`a`: 1", "$", "does not end with }"},
       {"{} {}", "$", "column 4: there is more"},
       {"{`a`:`\xff`}", "$", "not UTF-8"},
-      {"{`a`:" + std::string(5000, '[') + std::string(5000, ']') + "}", "$", "too deeply"},
+      {"{`a`:" + std::string(5000, '[') + std::string(5000, ']') + "}", "$", "max_layout_depth"},
   });
 }
 

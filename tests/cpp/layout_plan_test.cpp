@@ -175,13 +175,13 @@ TEST_CASE("plan: checks and totals") {
 TEST_CASE("plan: the most fields, each reading the next") {
   LayoutSpec spec{.records = {{.name = "r"}}};
   auto& list = spec.records[0].fields;
-  for (std::size_t i = 1; i < detail::max_fields; ++i) {
+  for (std::size_t i = 1; i < max_fields; ++i) {
     list.push_back({.name = "f" + std::to_string(i), .expr = "f" + std::to_string(i + 1)});
   }
-  list.push_back({.name = "f" + std::to_string(detail::max_fields), .type = Type::date});
+  list.push_back({.name = "f" + std::to_string(max_fields), .type = Type::date});
   CHECK(Layout{spec}.tables()[0].columns[0].type.kind == Type::date);
   list.emplace_back();
-  CHECK_THROWS_WITH(Layout{spec}, "$.records[0].fields: a record has at most 20000 fields, not 20001");
+  CHECK_THROWS_WITH(Layout{spec}, "$.records[0].fields: a record has at most 20000 fields (max_fields), not 20001");
 }
 
 TEST_CASE("plan: the most records") {
@@ -190,8 +190,8 @@ TEST_CASE("plan: the most records") {
     const std::string name = "r" + std::to_string(1000 + spec.records.size());
     spec.records.push_back({.name = name, .fields = {{.is = {name}}}});
   };
-  while (spec.records.size() < detail::max_record_types) add();
-  CHECK(Layout{spec}.tables().size() == detail::max_record_types);
+  while (spec.records.size() < max_record_types) add();
+  CHECK(Layout{spec}.tables().size() == max_record_types);
   add();
   CHECK_THROWS_AS(Layout{spec}, LayoutError);
 }

@@ -128,7 +128,7 @@ TEST_CASE("a pattern tells its prefix") {
 }
 
 TEST_CASE("a faulty pattern is refused with its cause") {
-  const std::string longest = repeated("a ", expr::max_pattern_steps / 2) + "*";
+  const std::string longest = repeated("a ", max_pattern_steps / 2) + "*";
   CHECK(captured(longest.substr(0, longest.size() - 2) + "*", repeated("a ", 200)).empty());
   const std::pair<std::string, const char*> cases[] = {{" ", "empty"},
                                                        {"a {b", "{{"},

@@ -89,7 +89,7 @@ class Walker {
     const Cell count = decide(*file_.plan.records[*field.group].repeat->count, field, owner, outer);
     if (count.state != State::valid) return 0;
     const auto number = static_cast<std::size_t>(std::get<std::int64_t>(count.value));
-    if (number > detail::max_repeats) lose_place(field);
+    if (number > max_repeats) lose_place(field);
     return number;
   }
 
