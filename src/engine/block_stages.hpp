@@ -1,11 +1,14 @@
 // The way of a block: claimed from the source, prepared by itself, joined to those before it, and published.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "engine/block.hpp"
@@ -21,8 +24,15 @@ class BlockStages final : public Stages {
   BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std::size_t block_bytes);
 
   const Block& block(std::size_t slot) const { return *slots_[slot].block; }
+  Block& block(std::size_t slot) { return *slots_[slot].block; }
   /// False if the block was too short to tell anything, and so holds nothing.
   bool has_batch(std::size_t slot) const { return slots_[slot].parsed; }
+
+  /// Before the first claim.
+  void limit_blocks(std::uint64_t bytes) { block_bytes_ = std::min<std::uint64_t>(block_bytes_, bytes); }
+  const Ledger& ledger() const { return ledger_; }
+  /// All that the joined blocks leave for the next, besides what the first one settles: a range starts from it.
+  auto carried() { return std::tuple_cat(ledger_.carried(), std::tie(tail_, header_problems_)); }
 
   Claimed claim(std::size_t slot, bool exact) override;
   void prepare(std::size_t slot) override;

@@ -58,6 +58,12 @@ bool Ledger::needs_relinking(const Block& block) const {
   return false;
 }
 
+std::size_t Ledger::open_claims() const {
+  std::size_t count = 0;
+  for (const std::vector<Claim>& claims : open_.claims) count += claims.size();
+  return count;
+}
+
 void Ledger::join(Block& block) {
   for (Problem& problem : block.problems) problem.line += context_.lines;
   if (block.plan->structure && place_ != expr::Structure::dead) follow_structure(block);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "engine/block.hpp"
@@ -26,6 +28,11 @@ class Ledger {
   /// Takes in a linked block, whose `context` is the true one. Faults of order and of the groups that end go to its
   /// `problems`, and at the file's end those of the file.
   void join(Block& block);
+
+  /// How many rows wait for their group to end.
+  std::size_t open_claims() const;
+  /// All that it knows of the blocks so far, to save or restore.
+  auto carried() { return std::tie(context_, open_, place_, any_content_, seen_at_, last_record_); }
 
  private:
   void follow_structure(Block& block);

@@ -8,7 +8,6 @@
 #include <rowcall/values/wide.hpp>
 
 #include "engine/show.hpp"
-#include "value/text.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -66,20 +65,34 @@ void Tally::add(Problem problem) {
   consider(std::move(problem));
 }
 
-void Tally::add(const Block& block) {
-  for (std::size_t type = 0; type < block.counts.size(); ++type) {
+void Tally::count(std::span<const RecordCounts> records, const LineCounts& lines) {
+  for (std::size_t type = 0; type < records.size(); ++type) {
     RecordCounts& counts = report_.records[type];
-    counts.read += block.counts[type].read;
-    counts.kept += block.counts[type].kept;
-    counts.rejected += block.counts[type].rejected;
-    counts.skipped += block.counts[type].skipped;
-    report_.rejected += block.counts[type].rejected;
+    counts.read += records[type].read;
+    counts.kept += records[type].kept;
+    counts.rejected += records[type].rejected;
+    counts.skipped += records[type].skipped;
+    report_.rejected += records[type].rejected;
   }
   for (const auto kind : {&LineCounts::blank, &LineCounts::comment, &LineCounts::header, &LineCounts::title,
                           &LineCounts::unknown, &LineCounts::unclaimed_key, &LineCounts::between_sets}) {
-    report_.lines.*kind += block.line_counts.*kind;
+    report_.lines.*kind += lines.*kind;
   }
-  report_.rejected += block.line_counts.unknown;
+  report_.rejected += lines.unknown;
+}
+
+void Tally::add(const Report& part) {
+  for (std::size_t type = report_.records.size(); type < part.records.size(); ++type)
+    report_.records.push_back({part.records[type].name});
+  count(part.records, part.lines);
+  report_.bytes += part.bytes;
+  for (std::size_t code = 0; code < code_names.size(); ++code)
+    report_.problem_counts[code] += part.problem_counts[code];
+  for (const Problem& problem : part.problems) consider(problem);
+}
+
+void Tally::add(const Block& block) {
+  count(block.counts, block.line_counts);
   report_.bytes = block.chunk.offset + block.source_consumed;
 
   for (const Finding* finding : block.found) {
@@ -92,11 +105,11 @@ void Tally::add(const Block& block) {
   for (const Problem& problem : block.problems) add(problem);
 }
 
-Report Tally::report(const Setup& setup, bool complete) const {
+Report Tally::report(const RejectLimit& max_rejects, bool complete) const {
   Report report = report_;
   for (const std::vector<Problem>& list : shortlists_)
     report.problems.insert(report.problems.end(), list.begin(), list.end());
-  std::optional<Problem> too_many = complete ? too_many_rejects(setup.spec().max_rejects, report) : std::nullopt;
+  std::optional<Problem> too_many = complete ? too_many_rejects(max_rejects, report) : std::nullopt;
   if (too_many) {
     report.problems.push_back(*too_many);
     ++report.problem_counts[static_cast<std::size_t>(Code::too_many_rejects)];
@@ -104,8 +117,6 @@ Report Tally::report(const Setup& setup, bool complete) const {
   std::ranges::sort(report.problems, comes_first);
   report.complete = complete;
   report.ok = complete && !file_fault_ && !too_many;
-  report.name = setup.name;
-  if (setup.heading) report.header = printable(setup.heading->text);
   return report;
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <rowcall/frame/buffer.hpp>
 #include <rowcall/frame/lines.hpp>
@@ -41,6 +42,9 @@ class Chunker {
   /// A stream is read by `claim`, and only on the caller's thread.
   bool is_stream() const { return static_cast<bool>(stream_); }
   bool is_pushed() const { return pushed_; }
+  /// Can it be read from the middle?
+  bool can_skip() const { return !is_stream() && !pushed_ && !decompressor_; }
+  const std::string& name() const { return name_; }
   /// Is there anything to claim now?
   bool has_more() const {
     return !finished_ && (is_stream() || position_ < end_ || closed_ || (decompressor_ && !decompressor_->starved()));
@@ -55,6 +59,11 @@ class Chunker {
 
   /// The source has no lines, and its records probably have so many characters of one code unit each.
   void cut_every(std::size_t characters) { record_bytes_ = characters * encoding().unit(); }
+
+  /// After a claim, where it `can_skip`.
+  void skip_to(std::uint64_t offset) { position_ = offset; }
+  /// The next chunk ends where one of an earlier read did; or elsewhere, if the source is no longer the same.
+  void end_next_at(std::uint64_t offset, Ending ending) { planned_ = {offset, ending}; }
 
   /// About how much text it has lately taken to find where to cut.
   std::size_t search_bytes() const { return searched_; }
@@ -73,6 +82,7 @@ class Chunker {
   /// Has `read` given the last of the text?
   bool read_all() const { return closed_ && (!decompressor_ || decompressor_->starved()); }
   void read_at(std::uint64_t offset, char* buffer, std::size_t count) const;
+  void claim_planned(Chunk& chunk, std::uint64_t start);
   /// Where to cut the `size` bytes from `offset`, whose last ones `fetch(count)` gives.
   template <class Fetch>
   std::optional<std::size_t> find_cut(std::uint64_t offset, std::size_t size, bool wary, Fetch fetch);
@@ -84,6 +94,7 @@ class Chunker {
   std::size_t mark_bytes_ = 0;
   std::size_t record_bytes_ = 0;
   std::size_t searched_ = 0;
+  std::optional<std::pair<std::uint64_t, Ending>> planned_;
   bool compression_settled_ = false;
   std::unique_ptr<Decompressor> decompressor_;
   std::string name_ = "the input";

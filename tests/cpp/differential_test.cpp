@@ -8,6 +8,9 @@
 #include <cstdlib>
 #include <exception>
 #include <string>
+#include <vector>
+
+#include <rowcall/split.hpp>
 
 #include "reference/engine.hpp"
 #include "reference/generator/random.hpp"
@@ -88,6 +91,25 @@ std::string disagreement_when_compressed(const Layout& layout, const Sample& sam
                      via_names[static_cast<std::size_t>(via)], options.block_bytes, found);
 }
 
+std::string disagreement_when_split(const Layout& layout, const Sample& sample, const Outcome& usual, Random& random) {
+  const std::string bytes = random.percent(10) ? wrapped(sample.bytes, Wrapping::zstd, 0) : sample.bytes;
+  const std::size_t split_bytes = 1 + bytes.size() / random.between(2, random.pick({4U, 20U, 100U}));
+  const Split parts = split(layout, Bytes{bytes}, split_bytes, with_random_blocks(random, sample));
+  Outcome joined;
+  std::vector<std::string> receipts;
+  for (const Range& range : parts.ranges) {
+    const Outcome part = read_with_engine(layout, bytes, {.threads = random.pick({1U, 1U, 3U}), .range = range});
+    joined.records.insert(joined.records.end(), part.records.begin(), part.records.end());
+    joined.messages.insert(joined.messages.end(), part.messages.begin(), part.messages.end());
+    joined.tables = part.tables;
+    receipts.push_back(part.report.receipt);
+  }
+  joined.report = join_reports(receipts);
+  std::string found = difference(usual, joined, Wording::compared);
+  if (found.empty() && joined.report != parts.report) found = "the split's own report differs";
+  return found.empty() ? found : fmt::format("in {} ranges of {}:\n{}", parts.ranges.size(), split_bytes, found);
+}
+
 std::string disagreement_with_itself(const Layout& layout, const Sample& sample, const Outcome& usual, Random& random) {
   std::string found;
   scan::for_each_target([&](std::string_view target) {
@@ -102,6 +124,7 @@ std::string disagreement_with_itself(const Layout& layout, const Sample& sample,
     }
   });
   if (found.empty()) found = disagreement_when_compressed(layout, sample, usual, random);
+  if (found.empty()) found = disagreement_when_split(layout, sample, usual, random);
   if (!found.empty()) return found;
   Outcome checked = usual;
   checked.report = check_with_engine(layout, sample.bytes, with_random_blocks(random, sample));
