@@ -10,25 +10,15 @@ if(NOT DEFINED flags_for_${ROWCALL_INSTRUMENT})
 endif()
 string(APPEND CMAKE_CXX_FLAGS " -gline-tables-only ${flags_for_${ROWCALL_INSTRUMENT}}")
 
-# The library's precompiled header serves the programs too, if their code is as position-independent as its own.
-target_precompile_headers(rowcall PRIVATE <algorithm> <array> <charconv> <chrono> <cmath> <condition_variable> <deque>
-  <filesystem> <fstream> <functional> <map> <memory> <mutex> <optional> <random> <ranges> <set> <span> <sstream> <string>
-  <thread> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+include(cmake/precompile.cmake)
 target_compile_options(rowcall PRIVATE "SHELL:-Xclang -fno-pch-timestamp") # For ccache.
-function(rowcall_share_precompiled_header)
-  foreach(target IN LISTS ARGN)
-    target_precompile_headers(${target} REUSE_FROM rowcall)
-    target_compile_options(${target} PRIVATE -fPIC)
-  endforeach()
-endfunction()
-rowcall_share_precompiled_header(rowcall_reference rowcall_tests)
 
 if(ROWCALL_INSTRUMENT STREQUAL "address")
   file(GLOB fuzz_support CONFIGURE_DEPENDS tests/fuzz/support/*.cpp)
   add_library(rowcall_fuzz_support OBJECT EXCLUDE_FROM_ALL ${fuzz_support})
   target_include_directories(rowcall_fuzz_support PUBLIC tests/cpp)
   target_compile_definitions(rowcall_fuzz_support PRIVATE ROWCALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(rowcall_fuzz_support PUBLIC rowcall::rowcall rowcall_internals)
+  target_link_libraries(rowcall_fuzz_support PUBLIC rowcall rowcall_internals)
   rowcall_share_precompiled_header(rowcall_fuzz_support)
 
   file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.cpp)

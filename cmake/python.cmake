@@ -1,22 +1,25 @@
 # The native module. It also leaves an importable package in the build folder: PYTHONPATH=build/python.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  message(FATAL_ERROR "The module needs Python 3.10 or newer, with its headers:\n  apt install python3-dev")
+endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m pybind11 --cmakedir
   OUTPUT_VARIABLE pybind11_hint OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-find_package(pybind11 CONFIG REQUIRED HINTS ${pybind11_hint})
+find_package(pybind11 CONFIG QUIET HINTS ${pybind11_hint})
+if(NOT pybind11_FOUND)
+  message(FATAL_ERROR "The module needs pybind11:\n  ${Python_EXECUTABLE} -m pip install pybind11")
+endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/rowcall)
 file(GLOB module_sources CONFIGURE_DEPENDS python/src/*.cpp)
 pybind11_add_module(_native NO_EXTRAS ${module_sources})
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(_native PRIVATE rowcall::rowcall rowcall_internals)
-if(SKBUILD)
-  install(TARGETS _native LIBRARY DESTINATION rowcall)
-endif()
+target_link_libraries(_native PRIVATE rowcall rowcall_internals)
+target_link_options(_native PRIVATE ${hide_archives})
 
 set(package_source ${PROJECT_SOURCE_DIR}/python/rowcall)
-file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${package_source}
-  ${package_source}/*.py ${package_source}/*.pyi ${package_source}/*.json
-  ${package_source}/py.typed ${package_source}/etl)
+file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${package_source} ${package_source}/*)
+list(REMOVE_ITEM package_files __pycache__)
 file(MAKE_DIRECTORY ${package})
 foreach(file IN LISTS package_files)
   file(CREATE_LINK ${package_source}/${file} ${package}/${file} SYMBOLIC)

@@ -10,7 +10,7 @@ target_compile_definitions(rowcall_test_main PUBLIC ROWCALL_SOURCE_DIR="${PROJEC
 file(GLOB_RECURSE reference_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/cpp/reference/*.cpp)
 add_library(rowcall_reference STATIC ${reference_sources})
 target_compile_options(rowcall_reference PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(rowcall_reference PUBLIC rowcall::rowcall rowcall_internals)
+target_link_libraries(rowcall_reference PUBLIC rowcall rowcall_internals)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/cpp/*.cpp)
 list(REMOVE_ITEM test_sources tests/cpp/main.cpp tests/cpp/core_test.cpp ${reference_sources})
@@ -25,3 +25,5 @@ add_test(NAME rowcall_core_tests COMMAND rowcall_core_tests)
 
 add_executable(stock_ledger examples/stock-ledger/main.cpp)
 target_link_libraries(stock_ledger PRIVATE rowcall::rowcall)
+add_executable(meter_service examples/meter-service/main.cpp)
+target_link_libraries(meter_service PRIVATE rowcall::rowcall)

@@ -7,12 +7,13 @@ a cut, a lost, doubled or moved line, or a changed digit of a total can break.
 import csv
 import datetime as dt
 import re
+from decimal import Decimal
 
 
 def accepts(auditor, lines):
     try:
         auditor(lines)
-    except (AssertionError, ValueError, IndexError, KeyError):
+    except (AssertionError, ValueError, ArithmeticError, IndexError, KeyError):
         return False
     return True
 
@@ -37,6 +38,13 @@ def suppliers(lines):
     assert re.fullmatch("Code(.)Company.Town.CreditLimit", header)
     for code, _, _, _ in csv.reader(lines[2:-1], delimiter=header[4]):
         assert code.isdigit()
+
+
+def meter_service(lines):
+    site, *readings, trailer = (line.split(";") for line in lines)
+    assert [site[0], *(reading[0] for reading in readings), trailer[0]] == ["SITE", *["READ"] * len(readings), "END"]
+    assert int(trailer[1]) == len(readings)
+    assert Decimal(trailer[2]) == sum(Decimal(reading[3] or 0) for reading in readings)
 
 
 def _numbers(line, start, *widths):

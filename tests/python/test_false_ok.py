@@ -45,6 +45,7 @@ BAI_DIGITS = r"(?:49|98|99),(.*)|16,\d+,(\d+)|03,\d+,,\d+,-?(\d+),,(?:,\d+,(\d+)
 METERS = [*METER[:-1], "200,6001234568,E1,1,E1,N1,M9,kWh,360,", "300,20270301,1,2,3,4,A,,,20270302031500,", "900"]
 
 CASES = {
+    "meter-service": example("meter-service", "upload.txt", auditors.meter_service, r"(?:READ;.*;|END;)(.*)"),
     "stock-ledger": example("stock-ledger", "ledger.txt", auditors.stock_ledger, r"(?:IN |OUT).{11}(.{5})|NET(.*)"),
     "suppliers-bars": example("suppliers", "suppliers_2026-03-02.txt", auditors.suppliers, "Lines(.*)"),
     "suppliers-commas": example("suppliers", "suppliers_2026-03-03.txt", auditors.suppliers, "Lines(.*)"),

@@ -1,0 +1,26 @@
+# Somebody else's project. WAY says how it takes rowcall, and FROM where.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 17) # rowcall raises it only for what links it.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+enable_testing()
+
+if(WAY STREQUAL "find_package")
+  find_package(rowcall 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+elseif(WAY STREQUAL "add_subdirectory")
+  add_subdirectory(${FROM} rowcall)
+else()
+  include(FetchContent)
+  FetchContent_Declare(rowcall GIT_REPOSITORY ${FROM} GIT_TAG main)
+  FetchContent_MakeAvailable(rowcall)
+endif()
+if(TARGET fmt::fmt AND NOT WAY STREQUAL "find_package")
+  message(FATAL_ERROR "rowcall's dependencies have become this project's targets")
+endif()
+
+add_executable(core_only core_only.cpp)
+target_link_libraries(core_only PRIVATE rowcall::core)
+if(TARGET rowcall::rowcall)
+  add_executable(whole whole.cpp)
+  target_link_libraries(whole PRIVATE rowcall::rowcall)
+endif()
