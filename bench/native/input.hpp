@@ -24,7 +24,7 @@ struct Input {
 
   /// What `rowcall.read` does, on one thread.
   rowcall::detail::ArrowResult read() const {
-    auto result = rowcall::detail::read_arrow(layout, data, {}, [] {});
+    auto result = rowcall::detail::read_arrow(layout, data, {}, [](rowcall::Progress) {});
     require_ok(result.report);
     return result;
   }

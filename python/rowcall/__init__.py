@@ -1,13 +1,16 @@
 """Read fixed-width, delimited and key=value files into typed tables, and prove them complete.
 
 A layout describes one kind of file. `read` gives its tables, `check` only the verdict, `batches` the tables a piece
-at a time, and `parse` calls a function with each row.
+at a time, and `parse` calls a function with each row. `scan_polars` gives a lazy frame, and `write_parquet` files.
 """
 
 from ._batches import Batches
 from ._draft import Draft
 from ._errors import Error, InvalidFile, LayoutError
 from ._layout import Layout, builtin_layouts
+from ._parquet import write_parquet
+from ._paths import find_files
+from ._polars import scan_polars
 from ._reading import batches, check, parse, read
 from ._report import Problem, RecordCounts, Report
 from ._result import Result
@@ -31,8 +34,11 @@ __all__ = [
     "batches",
     "builtin_layouts",
     "check",
+    "find_files",
     "parse",
     "read",
+    "scan_polars",
+    "write_parquet",
 ]
 
 # Tracebacks and pickles name the classes by their public home.

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from . import _native
+from ._blocks import Blocks
 from ._errors import InvalidFile
 from ._report import Report
 from ._table import Table
@@ -21,8 +22,8 @@ class Batches(Iterator[tuple[str, Table]]):
     Closing it, or dropping the last reference to it, stops the read and its threads.
     """
 
-    def __init__(self, cursor: _native.Cursor, strict: bool, on_reject: RowFunction | None) -> None:
-        self._state: _native.Cursor | Report = cursor
+    def __init__(self, cursor: _native.Cursor | Blocks, strict: bool, on_reject: RowFunction | None) -> None:
+        self._state: _native.Cursor | Blocks | Report = cursor
         self._strict = strict
         self._on_reject = on_reject
         self._waiting: deque[_native.Table] = deque()
@@ -62,7 +63,7 @@ class Batches(Iterator[tuple[str, Table]]):
             table = self._waiting.popleft()
             return table.name(), Table(table)
 
-    def _read_block(self, cursor: _native.Cursor) -> None:
+    def _read_block(self, cursor: _native.Cursor | Blocks) -> None:
         block = cursor.next()
         if block is None:
             self._finish()
@@ -70,15 +71,16 @@ class Batches(Iterator[tuple[str, Table]]):
                 raise InvalidFile(self.report)
             return
         *tables, rejects = block
-        self._waiting.extend(table for table in tables if table is not None)
+        self._waiting.extend(table for table in tables if table is not None and table.rows())
         if rejects is not None and self._on_reject is not None:
-            for reject in rejects.to_pylist():
+            for reject in Table(rejects).to_pylist():
                 self._on_reject(reject)
 
     def _finish(self) -> None:
         self._waiting.clear()
         if not isinstance(self._state, Report):
-            self._state = Report(self._state.finish())
+            found = self._state.finish()
+            self._state = found if isinstance(found, Report) else Report(found)
 
     def _refuse_reentry(self) -> None:
         if self._advancing:

@@ -2,8 +2,6 @@
 
 from ._report import Report
 
-_PROBLEMS_SHOWN = 5
-
 
 class Error(Exception):
     """The base of rowcall's own exceptions."""
@@ -25,4 +23,4 @@ class InvalidFile(Error):
         self.report = report
 
     def __str__(self) -> str:
-        return self.report._summary(_PROBLEMS_SHOWN)
+        return self.report._summary()

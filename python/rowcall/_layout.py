@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from . import _native
+from . import _html, _native
 from ._draft import Draft
 from ._errors import LayoutError
+from ._preview import counted, type_of, visible
 from ._table import Column
 
 LayoutLike: TypeAlias = "Layout | Draft | Mapping[str, Any] | str | os.PathLike[str]"
@@ -47,8 +48,24 @@ class Layout:
         """Raises a `ValueError` that suggests a name, if there is no such table."""
         return self._indexes[record] if record in self._indexes else self._compiled.find_table(str(record))
 
+    def _only_record(self) -> str:
+        if len(self._indexes) != 1:
+            raise ValueError(f"the layout has {len(self._indexes)} tables, so name one: {', '.join(self._indexes)}")
+        return next(iter(self._indexes))
+
+    def _spec(self) -> dict[str, Any]:
+        spec: dict[str, Any] = json.loads(self._json)
+        return spec
+
     def __repr__(self) -> str:
-        return f"<rowcall.Layout of {', '.join(self._indexes)}>"
+        lines = [f"<rowcall.Layout {self._spec()['format']}, {counted(len(self._indexes), 'table')}>"]
+        for name, columns in self.tables.items():
+            listed = ", ".join(f"{column.name} {type_of(column)}" for column in columns)
+            lines.append(visible(f"  {name}({listed})", 120))
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        return _html.layout_view(self)
 
     def __getstate__(self) -> bytes:
         return self._json

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Mapping
+from typing import Any
 
 from . import _native
-from ._arguments import Levels, Params, Source, prepare
+from ._arguments import Levels, Params
 from ._batches import Batches, RowFunction
+from ._blocks import Blocks
 from ._errors import InvalidFile
+from ._job import Job
 from ._layout import LayoutLike
+from ._progress import Progress
 from ._report import Report
-from ._result import Result
+from ._result import Held, Result
+from ._several import FILE_COLUMN, refuse_file_column, stack_results
+from ._sources import Source
 
 
 def read(
     source: Source,
-    layout: LayoutLike,
+    layout: LayoutLike | None = None,
     *,
     strict: bool = True,
     threads: int | None = None,
@@ -25,12 +31,16 @@ def read(
     encoding: str | None = None,
     as_of: dt.date | str | None = None,
     levels: Levels | None = None,
+    progress: Progress = True,
 ) -> Result:
     """Read a whole file into one table for each record type.
 
     Args:
-        source: A path, a bytes-like object, or a binary file object, which is read from where it stands and left open.
-        layout: A `Layout`, or anything that makes one.
+        source: A path, a bytes-like object, what `fsspec.open` gives, or a binary file object, which is read from where
+            it stands and left open. A list of them, or a pattern such as `"inbox/*.csv"`, is read as one, and each
+            table then ends with a column `_file`.
+        layout: A `Layout`, or anything that makes one. With none, the file is a delimited table under a header, and
+            gives one table of text, `row`.
         strict: Raise `InvalidFile` unless the file is ok. With `False`, look at `result.report.ok`.
         threads: How many threads parse. By default, one for each core. It never changes the result.
         name: The file's name, for a source that has none or in place of its own.
@@ -38,25 +48,31 @@ def read(
         encoding: In place of the layout's `encoding`.
         as_of: What `now()` and `today()` give, in UTC unless it has a zone. By default, the start of the read.
         levels: `"error"`, `"warn"` or `"off"` for named checks, in place of the layout's levels.
+        progress: Show how far a long read has come, in a notebook or on a terminal. A function is called instead,
+            with the bytes done and their total, or `None` if that is not known.
 
     Raises:
         InvalidFile: The file is not ok.
+        Error: Several files have different headers, and no layout lists the columns.
         LayoutError: The layout is wrong.
         OSError: The source or the layout's file cannot be read.
         ValueError: An option does not fit the layout.
     """
-    layout, native, options = prepare(source, layout, threads, name, params, encoding, as_of, levels)
-    found = _native.read(layout._compiled, native, options)
-    if strict and not found.ok():
-        report = Report(found.report())
+    job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
+    found = job.run(_native.read)
+    if strict and not all(map(_native.Result.ok, found)):
+        report = job.report([one.report() for one in found])
         del found  # The traceback would keep the tables alive.
         raise InvalidFile(report)
-    return Result(layout, found)
+    if job.labels is None:
+        return Result(job.layout, found[0])
+    tables = stack_results(job.layout, job.labels, found)
+    return Result(job.layout, Held(tables, job.report([one.report() for one in found])))
 
 
 def check(
     source: Source,
-    layout: LayoutLike,
+    layout: LayoutLike | None = None,
     *,
     threads: int | None = None,
     name: str | None = None,
@@ -64,15 +80,16 @@ def check(
     encoding: str | None = None,
     as_of: dt.date | str | None = None,
     levels: Levels | None = None,
+    progress: Progress = True,
 ) -> Report:
     """Give the report alone, in constant memory. A file that is not ok raises nothing. Arguments are as in `read`."""
-    layout, native, options = prepare(source, layout, threads, name, params, encoding, as_of, levels)
-    return Report(_native.check(layout._compiled, native, options))
+    job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
+    return job.report(job.run(_native.check))
 
 
 def batches(
     source: Source,
-    layout: LayoutLike,
+    layout: LayoutLike | None = None,
     *,
     on_reject: RowFunction | None = None,
     strict: bool = True,
@@ -82,6 +99,7 @@ def batches(
     encoding: str | None = None,
     as_of: dt.date | str | None = None,
     levels: Levels | None = None,
+    progress: Progress = False,
 ) -> Batches:
     """Iterate over (record name, table) pairs, in constant memory.
 
@@ -90,13 +108,13 @@ def batches(
     dict; with or without it, the iterator's `report` counts them all. Other arguments are as in `read`.
     """
     _require_function(on_reject, "on_reject")
-    layout, native, options = prepare(source, layout, threads, name, params, encoding, as_of, levels)
-    return Batches(_native.Cursor(layout._compiled, native, options, on_reject is not None), strict, on_reject)
+    job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
+    return Batches(Blocks(job, on_reject is not None), strict, on_reject)
 
 
 def parse(
     source: Source,
-    layout: LayoutLike,
+    layout: LayoutLike | None = None,
     on: Mapping[str, RowFunction] | None = None,
     on_reject: RowFunction | None = None,
     *,
@@ -107,6 +125,7 @@ def parse(
     encoding: str | None = None,
     as_of: dt.date | str | None = None,
     levels: Levels | None = None,
+    progress: Progress = False,
 ) -> Report:
     """Call `on[record](row)` with each row and `on_reject(reject)` with each reject, in constant memory.
 
@@ -115,15 +134,33 @@ def parse(
     unless `strict` is false. Other arguments are as in `read`.
     """
     _require_function(on_reject, "on_reject")
-    layout, native, options = prepare(source, layout, threads, name, params, encoding, as_of, levels)
-    functions: list[RowFunction | None] = [None] * len(layout._indexes)
+    job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
+    functions: list[RowFunction | None] = [None] * len(job.layout._indexes)
     for record, function in (on or {}).items():
         _require_function(function, f"on[{record!r}]")
-        functions[layout._index_of(record)] = function
-    report = Report(_native.parse(layout._compiled, native, options, [*functions, on_reject]))
+        functions[job.layout._index_of(record)] = function
+    functions.append(on_reject)
+    if job.labels is None:
+        report = job.report(job.run(_native.parse, [functions]))
+    else:
+        labelled = [[_with_file(function, label) for function in functions] for label in job.labels]
+        report = job.report(job.run(_native.parse, labelled))
     if strict and not report.ok:
         raise InvalidFile(report)
     return report
+
+
+def _with_file(function: RowFunction | None, label: str) -> RowFunction | None:
+    if function is None:
+        return None
+
+    def call(row: dict[str, Any]) -> None:
+        if FILE_COLUMN in row:
+            refuse_file_column(list(row), f"the rows of {label}")
+        row[FILE_COLUMN] = label
+        function(row)
+
+    return call
 
 
 def _require_function(function: object, what: str) -> None:

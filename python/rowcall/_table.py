@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import _native
+from . import _html, _native, _pandas
+from ._optional import require
+from ._preview import counted, rows_as_text, visible
 
 if TYPE_CHECKING:
     import pandas
@@ -23,17 +24,8 @@ class Column(NamedTuple):
     utc: bool = False
 
 
-def _optional(package: str, method: str) -> Any:
-    try:
-        return importlib.import_module(package)
-    except ModuleNotFoundError as error:
-        if error.name != package:
-            raise
-        raise ModuleNotFoundError(f"Table.{method} needs {package}: pip install {package}", name=package) from None
-
-
 class Table:
-    """Rows in file order, held in Arrow's format. It never changes, and stays valid for as long as it is used.
+    """Rows in file order, held in Arrow's format. It never changes, pickles, and stays valid for as long as it is used.
 
     Whatever reads the Arrow PyCapsule interface (Polars, pyarrow, DuckDB, pandas) takes it directly, any number
     of times.
@@ -61,16 +53,16 @@ class Table:
 
     def to_pylist(self) -> list[dict[str, Any]]:
         """One dict for each row, with `None` for a null. It needs no other package."""
-        return self._table.to_pylist()
+        return self._table.first_rows(len(self))
 
     def to_arrow(self) -> pyarrow.Table:
         """A pyarrow table over the same memory."""
         # Not `pyarrow.table`, which first imports pandas.
-        return _optional("pyarrow", "to_arrow").RecordBatchReader.from_stream(self).read_all()
+        return require("pyarrow", "Table.to_arrow").RecordBatchReader.from_stream(self).read_all()
 
     def to_polars(self) -> polars.DataFrame:
         """A Polars frame. It does not need pyarrow."""
-        frame: polars.DataFrame = _optional("polars", "to_polars").DataFrame(self)
+        frame: polars.DataFrame = require("polars", "Table.to_polars").DataFrame(self._in_long_chunks())
         return frame
 
     def to_pandas(self) -> pandas.DataFrame:
@@ -78,23 +70,38 @@ class Table:
 
         It needs pyarrow too.
         """
-        pd, pa = _optional("pandas", "to_pandas"), _optional("pyarrow", "to_pandas")
-        nullable = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
-        return self.to_arrow().to_pandas(types_mapper=nullable.get)
+        return _pandas.to_pandas(self)
+
+    def _pick(self, places: list[int]) -> Table:
+        names = self.column_names
+        return Table(self._table.pick([(place, names[place]) for place in places]))
+
+    def _in_long_chunks(self) -> Table:
+        """A copy, if the chunks are so short that a consumer would spend longer on taking them."""
+        return Table(self._table.in_long_chunks())
+
+    def _metadata(self) -> dict[str, str]:
+        return _pandas.nullable_ints(self._table.ints_with_nulls())
 
     def __arrow_c_schema__(self) -> object:
-        return self._table.export_schema()
+        return self._table.export_schema(self._metadata())
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """A new stream from the first row. As the interface allows, `requested_schema` is left to the consumer."""
-        return self._table.export_stream()
+        return self._table.export_stream(self._metadata())
 
     def __len__(self) -> int:
         return self._table.rows()
 
     def __repr__(self) -> str:
-        columns = ", ".join(f"{column.name}: {column.type}" for column in self.schema)
-        return f"<rowcall.Table {self.name}, {len(self)} rows ({columns})>"
+        size = f"{counted(len(self), 'row')}, {counted(len(self.schema), 'column')}"
+        return f"<rowcall.Table {visible(self.name)}: {size}>{rows_as_text(self, 10)}"
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a rowcall.Table does not pickle: send its to_arrow(), to_polars() or to_pylist()")
+    def _repr_html_(self) -> str:
+        return _html.table_view(self)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._table.state()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._table = _native.restore_table(state)

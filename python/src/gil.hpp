@@ -1,4 +1,4 @@
-// Letting other Python threads run while the engine does, and still hearing Ctrl-C.
+// Letting other Python threads run while the engine does, and hearing Ctrl-C.
 #pragma once
 
 #include <pybind11/pytypes.h>
@@ -49,21 +49,5 @@ class GilHeld {
 inline void hear_signals() {
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
-
-/// Called between blocks, without the GIL. It takes the GIL only now and then: beside a busy thread that costs 5 ms.
-class SignalListener {
- public:
-  void operator()() {
-    if (Clock::now() < due_) return;
-    const GilHeld held;
-    hear_signals();
-    due_ = Clock::now() + interval;
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr std::chrono::milliseconds interval{50};
-  Clock::time_point due_ = Clock::now() + interval;
-};
 
 }  // namespace rowcall::python

@@ -11,13 +11,12 @@
 #include <rowcall/errors.hpp>
 
 #include "drafts.hpp"
-#include "output/arrow_export.hpp"
-#include "output/messages.hpp"
-#include "output/report_json.hpp"
+#include "output/table_files.hpp"
 #include "params.hpp"
 #include "reads.hpp"
-#include "rows.hpp"
+#include "reports.hpp"
 #include "selector.hpp"
+#include "tables.hpp"
 #include "values.hpp"
 
 namespace rowcall::python {
@@ -49,27 +48,6 @@ void translate(std::exception_ptr thrown) {
   }
 }
 
-/// A capsule of the Arrow PyCapsule interface: it releases its struct unless a consumer has taken it.
-template <class Struct, class Export>
-py::capsule arrow_capsule(const char* name, Export export_to) {
-  auto owned = std::make_unique<Struct>();
-  py::capsule capsule{owned.get(), name, +[](void* pointer) {
-                        const std::unique_ptr<Struct> held{static_cast<Struct*>(pointer)};
-                        if (held->release != nullptr) held->release(held.get());
-                      }};
-  export_to(*owned.release());
-  return capsule;
-}
-
-py::list describe_columns(const TableSchema& schema) {
-  py::list columns;
-  for (const auto& [name, type, nullable] : schema.columns) {
-    const py::object scale = type.kind == Type::decimal ? py::object{py::int_(type.scale)} : py::none();
-    columns.append(py::make_tuple(name, name_of(type.kind), nullable, scale, type.utc));
-  }
-  return columns;
-}
-
 Options make_options(std::size_t threads, std::optional<std::string> name, std::map<std::string, std::string> params,
                      std::optional<std::string> encoding, std::optional<std::int64_t> as_of,
                      const std::map<std::string, std::string>& levels) {
@@ -90,6 +68,11 @@ void bind_layout(py::module_& module) {
   py::class_<Layout>(module, "Layout")
       .def(py::init(&Layout::from_json))
       .def("spell_param", &spell_param)
+      .def("file_stems", &detail::file_stems)
+      .def("empty_table",
+           [](const Layout& layout, std::size_t index) {
+             return ArrowTable{std::make_shared<const TableSchema>(layout.tables().at(index)), nullptr, {}};
+           })
       .def("find_table",
            [](const Layout& layout, std::string_view record) { return detail::find_table(layout.tables(), record); })
       .def("tables", [](const Layout& layout) {
@@ -101,36 +84,6 @@ void bind_layout(py::module_& module) {
   module.def("builtin_layout_names", &builtin_layout_names);
   module.def("builtin_layout_text", &builtin_layout_text);
   py::class_<Options>(module, "Options").def(py::init(&make_options));
-}
-
-void bind_table(py::module_& module) {
-  py::class_<ArrowTable, std::shared_ptr<ArrowTable>>(module, "Table")
-      .def("name", [](const ArrowTable& table) { return table.schema->name; })
-      .def("columns", [](const ArrowTable& table) { return describe_columns(*table.schema); })
-      .def("rows", &ArrowTable::rows)
-      .def("to_pylist", &to_pylist)
-      .def("export_schema",
-           [](const ArrowTable& table) {
-             return arrow_capsule<ArrowSchema>("arrow_schema",
-                                               [&](ArrowSchema& out) { detail::export_schema(table.schema, out); });
-           })
-      .def("export_stream", [](const std::shared_ptr<ArrowTable>& table) {
-        return arrow_capsule<ArrowArrayStream>("arrow_array_stream",
-                                               [&](ArrowArrayStream& out) { detail::export_stream(table, out); });
-      });
-}
-
-void bind_report(py::module_& module) {
-  py::class_<Report>(module, "Report")
-      .def_readonly("ok", &Report::ok)
-      .def_property_readonly("json", &detail::to_json)
-      .def_property_readonly("verdict", [](const Report& report) { return detail::verdict(report, report.name); })
-      .def_property_readonly("text", [](const Report& report) { return detail::render_problems(report, report.name); })
-      .def_property_readonly("rendered", [](const Report& report) {
-        py::list texts;
-        for (const Problem& problem : report.problems) texts.append(detail::render(problem, report.name));
-        return texts;
-      });
 }
 
 /// Tables become Python objects only when they are asked for.
@@ -158,6 +111,8 @@ void bind_reads(py::module_& module) {
              }
              return tables;
            })
+      .def("empty_tables", &Cursor::empty_tables)
+      .def("bytes_done", &Cursor::bytes_done)
       .def("finish", &Cursor::finish);
 }
 
@@ -171,6 +126,7 @@ PYBIND11_MODULE(_native, module) {
   bind_layout(module);
   bind_table(module);
   bind_report(module);
+  bind_drawing(module);
   bind_result(module);
   bind_reads(module);
   bind_selector(module);

@@ -2,6 +2,7 @@
 
 #include <pybind11/pybind11.h>
 
+#include <chrono>
 #include <cstddef>
 #include <vector>
 
@@ -9,24 +10,75 @@
 #include "rows.hpp"
 
 namespace rowcall::python {
+namespace {
 
-Report check(const Layout& layout, const py::object& source, const Options& options) {
+/// Hears Ctrl-C and tells of progress. It takes the GIL only now and then: beside a busy thread that costs 5 ms.
+class Listener {
+ public:
+  explicit Listener(py::handle watch) : watch_(watch) {}
+
+  /// With the GIL or without.
+  void between_blocks(std::uint64_t done) {
+    done_ = done;
+    if (Clock::now() < due_) return;
+    const GilHeld held;
+    hear_signals();
+    tell();
+    due_ = Clock::now() + interval;
+  }
+
+  /// Needs the GIL.
+  void tell() const {
+    if (!watch_.is_none()) watch_(done_);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds interval{50};
+  py::handle watch_;
+  std::uint64_t done_ = 0;
+  Clock::time_point due_ = Clock::now() + interval;
+};
+
+/// Calls `run(source, listener)` without the GIL.
+template <class Run>
+auto watched(const py::object& source, const py::object& watch, Run run) {
   const HeldSource held{source};
-  const GilReleased released;
-  Reader reader{layout, held.get(), options, {.rows = false, .rejects = false}};
-  SignalListener listen;
-  while (reader.next() != nullptr) listen();
-  return reader.finish();
+  Listener listener{watch};
+  auto found = [&] {
+    const GilReleased released;
+    return run(held.get(), listener);
+  }();
+  listener.tell();
+  return found;
 }
 
-detail::ArrowResult read(const Layout& layout, const py::object& source, const Options& options) {
-  const HeldSource held{source};
-  const GilReleased released;
+}  // namespace
+
+const std::shared_ptr<detail::SparePages>& spare_pages() {
   static const auto spare = std::make_shared<detail::SparePages>();
-  return detail::read_arrow(layout, held.get(), options, SignalListener{}, spare);
+  return spare;
 }
 
-Report parse(const Layout& layout, const py::object& source, const Options& options, const py::list& functions) {
+Report check(const Layout& layout, const py::object& source, const Options& options, const py::object& watch) {
+  return watched(source, watch, [&](const Source& held, Listener& listener) {
+    Reader reader{layout, held, options, {.rows = false, .rejects = false}};
+    while (reader.next() != nullptr) listener.between_blocks(reader.progress().done);
+    return reader.finish();
+  });
+}
+
+detail::ArrowResult read(const Layout& layout, const py::object& source, const Options& options,
+                         const py::object& watch) {
+  return watched(source, watch, [&](const Source& held, Listener& listener) {
+    const auto listen = [&](Progress progress) { listener.between_blocks(progress.done); };
+    return detail::read_arrow(layout, held, options, listen, spare_pages());
+  });
+}
+
+Report parse(const Layout& layout, const py::object& source, const Options& options, const py::object& watch,
+             const py::list& functions) {
+  Listener listener{watch};
   const std::size_t rejects = layout.tables().size();
   Cursor cursor{layout, source, options, {.rejects = !functions[rejects].is_none(), .order = true}};
   std::vector<std::optional<RowCaller>> callers(rejects + 1);
@@ -40,12 +92,14 @@ Report parse(const Layout& layout, const py::object& source, const Options& opti
       }
       callers[index]->call(table.chunks.front(), stretch.size);
     }
-    hear_signals();
+    listener.between_blocks(cursor.bytes_done());
   }
+  listener.tell();
   return cursor.finish();
 }
 
-Cursor::Cursor(const Layout& layout, const py::object& source, const Options& options, Wants wants) : source_(source) {
+Cursor::Cursor(const Layout& layout, const py::object& source, const Options& options, Wants wants)
+    : source_(source), tables_(layout.tables().size()) {
   const GilReleased released;
   reader_.emplace(layout, source_.get(), options, wants);
 }
@@ -53,6 +107,12 @@ Cursor::Cursor(const Layout& layout, const py::object& source, const Options& op
 detail::ArrowBatch* Cursor::next() {
   const GilReleased released;
   return reader_->next();
+}
+
+std::vector<detail::ArrowTable> Cursor::empty_tables() const {
+  std::vector<detail::ArrowTable> tables;
+  for (std::size_t table = 0; table <= tables_; ++table) tables.push_back(reader_->empty_table(table));
+  return tables;
 }
 
 Report Cursor::finish() {

@@ -1,9 +1,14 @@
 // The four ways to read a source. Each takes a source as `HeldSource` does, and runs the engine without the GIL.
+// `watch` is `None`, or a function to tell now and then, and at the end, how many bytes of the source are done.
 #pragma once
 
 #include <pybind11/pytypes.h>
 
+#include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include <rowcall/reader.hpp>
 
@@ -12,12 +17,17 @@
 
 namespace rowcall::python {
 
-Report check(const Layout& layout, const py::object& source, const Options& options);
+/// For all the tables of the process.
+const std::shared_ptr<detail::SparePages>& spare_pages();
 
-detail::ArrowResult read(const Layout& layout, const py::object& source, const Options& options);
+Report check(const Layout& layout, const py::object& source, const Options& options, const py::object& watch);
+
+detail::ArrowResult read(const Layout& layout, const py::object& source, const Options& options,
+                         const py::object& watch);
 
 /// `functions` has a function or `None` for each of the layout's tables, and last for the rejects.
-Report parse(const Layout& layout, const py::object& source, const Options& options, const py::list& functions);
+Report parse(const Layout& layout, const py::object& source, const Options& options, const py::object& watch,
+             const py::list& functions);
 
 /// A read that its caller drives, from one thread at a time.
 class Cursor {
@@ -26,10 +36,14 @@ class Cursor {
 
   /// As `ArrowReader::next`.
   detail::ArrowBatch* next();
+  /// As `ArrowReader::empty_table`, for each table and last the rejects.
+  std::vector<detail::ArrowTable> empty_tables() const;
+  std::uint64_t bytes_done() const { return reader_->progress().done; }
   Report finish();
 
  private:
   HeldSource source_;
+  std::size_t tables_;
   std::optional<detail::ArrowReader> reader_;
 };
 

@@ -1,4 +1,4 @@
-// Rows as dicts.
+// Rows as dicts, and columns as arrays of objects.
 #pragma once
 
 #include <pybind11/pytypes.h>
@@ -29,14 +29,16 @@ class RowMaker {
     py::object decimal_unit;
   };
 
-  static PyObject* new_value(const Field& field, const detail::ArrowColumn& column, std::size_t row);
-
   std::vector<Field> fields_;
   py::dict all_null_;  // Copying it is quicker than adding keys to a new dict.
   bool has_decimals_ = false;
 };
 
-py::list to_pylist(const detail::ArrowTable& table);
+/// The first `limit` rows, or all if there are fewer.
+py::list first_rows(const detail::ArrowTable& table, std::size_t limit);
+
+/// Sets a NumPy array of `None`s, one for each row, to a column of decimals, dates or times.
+void fill_objects(const detail::ArrowTable& table, std::size_t column, const py::buffer& objects);
 
 /// Calls a function with each row of one table, as its chunks come.
 class RowCaller {

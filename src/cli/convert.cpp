@@ -13,6 +13,7 @@
 #include "os/command/staging.hpp"
 #include "output/messages.hpp"
 #include "output/reject_table.hpp"
+#include "output/table_files.hpp"
 #include "output/text_packer.hpp"
 #include "value/text.hpp"
 
@@ -21,8 +22,6 @@ namespace rowcall::cli {
 namespace {
 
 using detail::TextFormat;
-
-constexpr std::string_view rejects_stem = "_rejects";
 
 struct Job {
   const Layout& layout;
@@ -35,18 +34,6 @@ TextFormat format_of(const Request& request) {
   if (request.to == "jsonl") return TextFormat::jsonl;
   if (request.to == "csv") return request.raw ? TextFormat::raw_csv : TextFormat::csv;
   throw UsageError(fmt::format("--to: expected csv or jsonl, found {}", detail::in_quotes(request.to)));
-}
-
-/// Percent-encodes whatever could leave the folder, hide the file, or take the rejects' name.
-std::string file_stem(std::string_view record) {
-  const bool reserved = record.starts_with('.') || detail::to_lower(record) == rejects_stem;
-  std::string stem;
-  for (const char byte : record) {
-    const auto code = static_cast<unsigned char>(byte);
-    const bool unsafe = code < ' ' || byte == '/' || byte == '\\' || byte == '%' || (reserved && stem.empty());
-    stem += unsafe ? fmt::format("%{:02X}", code) : std::string(1, byte);
-  }
-  return stem;
 }
 
 /// `outputs` has a place for each table and last the rejects. What has no descriptor is not formatted.
@@ -89,9 +76,7 @@ Report to_standard_output(const Job& job, std::string_view record) {
 
 Report to_folder(const Job& job, const std::filesystem::path& folder) {
   if (folder.empty()) throw UsageError("--out: expected a folder, found nothing");
-  std::vector<std::string> names;
-  for (const TableSchema& table : job.layout.tables()) names.push_back(file_stem(table.name));
-  names.emplace_back(rejects_stem);
+  std::vector<std::string> names = detail::file_stems(job.layout);
   for (std::string& name : names) name += extension_of(job.format);
 
   Staging staging(folder, names);

@@ -15,18 +15,6 @@ namespace {
 /// Arrow advises 64. In a short chunk of many columns that would be mostly padding, and 16 suits every type.
 constexpr std::size_t alignment_for(std::size_t rows) { return rows < 512 ? 16 : 64; }
 
-constexpr std::size_t bit_bytes(std::size_t rows) { return (rows + 7) / 8; }
-
-constexpr std::size_t value_bytes(Type type, std::size_t rows) {
-  switch (type) {
-    case Type::text: return (rows + 1) * sizeof(std::int32_t);
-    case Type::boolean: return bit_bytes(rows);
-    case Type::date: return rows * sizeof(std::int32_t);
-    case Type::decimal: return rows * sizeof(Int128);
-    default: return rows * sizeof(std::int64_t);
-  }
-}
-
 /// Copies values of `Words` words each, with zero for a null: its cell may hold anything. No branch, so it vectorises.
 template <class Word, std::size_t Words>
 void copy_valid(const void* cells, const State* states, std::size_t rows, Word* __restrict out) {

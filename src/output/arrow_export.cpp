@@ -76,6 +76,23 @@ std::string format_of(ValueType type) {
   return {};
 }
 
+/// The number of pairs, and then each key and value after its length; all numbers of 32 bits, in native order.
+std::string encode(const Metadata& metadata) {
+  std::string bytes;
+  const auto append_number = [&](std::size_t number) {
+    const auto narrow = static_cast<std::int32_t>(number);
+    bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
+  };
+  append_number(metadata.size());
+  for (const auto& [key, value] : metadata) {
+    append_number(key.size());
+    bytes += key;
+    append_number(value.size());
+    bytes += value;
+  }
+  return bytes;
+}
+
 ArrowSchema schema_node(const char* format, const char* name, bool nullable) {
   ArrowSchema node{};
   node.format = format;
@@ -105,6 +122,7 @@ void export_chunk(const ArrowTable& table, const ArrowChunk& chunk, ArrowArray& 
 
 struct StreamState {
   std::shared_ptr<const ArrowTable> table;
+  Metadata metadata;
   std::size_t next_chunk = 0;
   std::exception_ptr failure{};  // Owns the text of `error`.
   const char* error = nullptr;
@@ -127,7 +145,7 @@ struct StreamState {
 
 int get_schema(ArrowArrayStream* stream, ArrowSchema* out) {
   StreamState& state = StreamState::of(stream);
-  return state.attempt([&] { export_schema(state.table->schema, *out); });
+  return state.attempt([&] { export_schema(state.table->schema, *out, state.metadata); });
 }
 
 int get_next(ArrowArrayStream* stream, ArrowArray* out) {
@@ -149,10 +167,11 @@ void release_stream(ArrowArrayStream* stream) {
 
 }  // namespace
 
-void export_schema(const std::shared_ptr<const TableSchema>& schema, ArrowSchema& out) {
+void export_schema(const std::shared_ptr<const TableSchema>& schema, ArrowSchema& out, const Metadata& metadata) {
   struct Texts {
     std::shared_ptr<const TableSchema> names;
     std::vector<std::string> formats;
+    std::string metadata;
   };
   const auto texts = std::make_shared<Texts>();
   texts->names = schema;
@@ -163,13 +182,17 @@ void export_schema(const std::shared_ptr<const TableSchema>& schema, ArrowSchema
     texts->formats.push_back(format_of(column.type));
   }
   out = schema_node("+s", "", false);
+  if (!metadata.empty()) {
+    texts->metadata = encode(metadata);
+    out.metadata = texts->metadata.data();
+  }
   Family<ArrowSchema>::found(out, texts, schema->columns.size(), [&](std::size_t i) {
     return schema_node(texts->formats[i].c_str(), schema->columns[i].name.c_str(), schema->columns[i].nullable);
   });
 }
 
-void export_stream(std::shared_ptr<const ArrowTable> table, ArrowArrayStream& out) {
-  out = {get_schema, get_next, get_last_error, release_stream, new StreamState{std::move(table)}};
+void export_stream(std::shared_ptr<const ArrowTable> table, ArrowArrayStream& out, Metadata metadata) {
+  out = {get_schema, get_next, get_last_error, release_stream, new StreamState{std::move(table), std::move(metadata)}};
 }
 
 }  // namespace rowcall::detail

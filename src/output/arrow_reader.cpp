@@ -43,8 +43,12 @@ ArrowBatch* ArrowReader::next() {
   return &batch_;
 }
 
+ArrowTable ArrowReader::empty_table(std::size_t table) const {
+  return {share_schema(layout_, reader_, table), nullptr, {}};
+}
+
 ArrowResult read_arrow(const Layout& layout, Source source, const Options& options,
-                       const std::function<void()>& between_blocks, const std::shared_ptr<SparePages>& spare) {
+                       const std::function<void(Progress)>& between_blocks, const std::shared_ptr<SparePages>& spare) {
   ArrowPacker packer{ArrowPacker::Lifetime::all_chunks, spare};
   Reader reader{layout, std::move(source), options, packed_by(packer)};
   std::vector<ArrowTable> tables(layout.tables().size() + 1);
@@ -53,7 +57,7 @@ ArrowResult read_arrow(const Layout& layout, Source source, const Options& optio
     for (std::size_t table = 0; table < pieces.size(); ++table) {
       if (pieces[table].chunk.rows != 0) tables[table].chunks.push_back(pieces[table].chunk);
     }
-    between_blocks();
+    between_blocks(reader.progress());
   }
   const auto shared_layout = std::make_shared<const Layout>(layout);
   for (std::size_t table = 0; table < tables.size(); ++table) {

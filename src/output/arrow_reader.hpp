@@ -30,6 +30,10 @@ class ArrowReader {
   /// The next batch, to be moved from; or null at the end.
   ArrowBatch* next();
 
+  /// A table's columns as they are known by now, with no rows. Past the last table, those of the rejects.
+  ArrowTable empty_table(std::size_t table) const;
+
+  Progress progress() const { return reader_.progress(); }
   Report finish() { return reader_.finish(); }
 
  private:
@@ -47,6 +51,7 @@ struct ArrowResult {
 
 /// Reads a whole source. `between_blocks` runs on the caller's thread, and may throw to stop the read.
 ArrowResult read_arrow(const Layout& layout, Source source, const Options& options,
-                       const std::function<void()>& between_blocks, const std::shared_ptr<SparePages>& spare = {});
+                       const std::function<void(Progress)>& between_blocks,
+                       const std::shared_ptr<SparePages>& spare = {});
 
 }  // namespace rowcall::detail

@@ -12,6 +12,18 @@
 
 namespace rowcall::detail {
 
+constexpr std::size_t bit_bytes(std::size_t rows) { return (rows + 7) / 8; }
+
+constexpr std::size_t value_bytes(Type type, std::size_t rows) {
+  switch (type) {
+    case Type::text: return (rows + 1) * sizeof(std::int32_t);
+    case Type::boolean: return bit_bytes(rows);
+    case Type::date: return rows * sizeof(std::int32_t);
+    case Type::decimal: return rows * sizeof(Int128);
+    default: return rows * sizeof(std::int64_t);
+  }
+}
+
 /// One column of one chunk. A null's value is zero, or empty text.
 struct ArrowColumn {
   /// In Arrow's order: validity bits (null if no row is null); values, bits or text offsets; text.
@@ -31,6 +43,12 @@ struct ArrowColumn {
     return {bytes + value<std::int32_t>(row), bytes + value<std::int32_t>(row + 1)};
   }
 
+  /// The bytes in each of `buffers`, less padding.
+  std::array<std::size_t, 3> sizes(Type type, std::size_t rows) const {
+    return {nulls == 0 ? 0 : bit_bytes(rows), value_bytes(type, rows),
+            type == Type::text ? static_cast<std::size_t>(value<std::int32_t>(rows)) : 0};
+  }
+
  private:
   static bool bit(const void* bits, std::size_t row) {
     return (static_cast<const std::uint8_t*>(bits)[row / 8] >> (row % 8) & 1) != 0;
@@ -40,6 +58,14 @@ struct ArrowColumn {
 struct ArrowChunk {
   std::size_t rows = 0;
   ArrowColumn* columns = nullptr;  ///< As in the table's schema.
+
+  std::size_t bytes(const TableSchema& schema) const {
+    std::size_t total = 0;
+    for (std::size_t i = 0; i < schema.columns.size(); ++i) {
+      for (const std::size_t size : columns[i].sizes(schema.columns[i].type.kind, rows)) total += size;
+    }
+    return total;
+  }
 };
 
 /// It never changes once it is handed out, so any thread may read or export it.

@@ -19,20 +19,6 @@ constexpr std::size_t widest_excerpt = 120;
 
 Ink ink_of(Level level) { return level == Level::error ? Ink::red : Ink::yellow; }
 
-/// The part of an excerpt that fits in `columns`. The place comes first, and then what leads to it.
-Excerpt window_of(const Excerpt& whole, std::size_t columns) {
-  const std::size_t before = screen_width(whole.before);
-  const std::size_t after = screen_width(whole.after);
-  const std::size_t for_place = columns - std::min(before + after, columns / 3);
-  if (screen_width(whole.place) > for_place) {
-    const std::string lead = visible_end(whole.before, columns / 3);
-    return {lead, visible_start(whole.place, columns - screen_width(lead)), ""};
-  }
-  const std::size_t left = columns - screen_width(whole.place);
-  const std::string lead = visible_end(whole.before, left - std::min(after, left / 3));
-  return {lead, visible(whole.place), visible_start(whole.after, left - screen_width(lead))};
-}
-
 std::string draw_excerpt(const Problem& problem, const Screen& screen) {
   const std::string margin = fmt::format("{:>5} |", problem.line == 0 ? "" : std::to_string(problem.line));
   // One column is spare for a caret that stands past the end.
@@ -112,6 +98,19 @@ std::vector<std::string> faults_of(const Report& report) {
 }
 
 }  // namespace
+
+Excerpt window_of(const Excerpt& whole, std::size_t columns) {
+  const std::size_t before = screen_width(whole.before);
+  const std::size_t after = screen_width(whole.after);
+  const std::size_t for_place = columns - std::min(before + after, columns / 3);
+  if (screen_width(whole.place) > for_place) {
+    const std::string lead = visible_end(whole.before, columns / 3);
+    return {lead, visible_start(whole.place, columns - screen_width(lead)), ""};
+  }
+  const std::size_t left = columns - screen_width(whole.place);
+  const std::string lead = visible_end(whole.before, left - std::min(after, left / 3));
+  return {lead, visible(whole.place), visible_start(whole.after, left - screen_width(lead))};
+}
 
 std::string render(const Problem& problem, std::string_view file, const Screen& screen) {
   return fmt::format("{}{}{}{}{}", label(position(problem, file), screen),

@@ -14,6 +14,9 @@ namespace rowcall::detail {
 /// So many problems of one kind are drawn. They are of one kind if only their places and values differ.
 inline constexpr std::size_t drawn_of_a_kind = 5;
 
+/// The part of an excerpt that fits in `columns`, made `visible`. The place comes first, and then what leads to it.
+Excerpt window_of(const Excerpt& whole, std::size_t columns);
+
 /// Like a compiler's message, with no last line end. `file` may be empty.
 ///
 ///     pay.txt:41:22: error: entry.amount: expected a number, found "00012A4500"

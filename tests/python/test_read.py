@@ -29,7 +29,7 @@ def test_a_result_is_a_mapping_of_tables():
         ("end", "end", 1),
     ]
     assert result["parcel"].column_names == ["id", "town", "kilos"]
-    assert repr(result) == "<rowcall.Result ok, van: 1 rows, parcel: 9 rows, end: 1 rows, 1 rejects>"
+    assert repr(result).startswith("<rowcall.Result ok: 11 kept, 1 rejected>\n")
     assert result.get("truck") is None
     assert result == dict(result)
     with pytest.raises(KeyError, match='did you mean "parcel"'):

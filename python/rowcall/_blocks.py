@@ -1,0 +1,65 @@
+"""Reads a job's inputs a block at a time."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+
+from . import _native
+from ._job import Job
+from ._report import Report
+from ._several import Stacker
+
+
+class Blocks:
+    """As a native cursor, but over each input in turn.
+
+    Each input ends with a block that has every table, with its columns and no rows. By then its report is in `found`.
+    """
+
+    def __init__(self, job: Job, rejects: bool) -> None:
+        self._input = ExitStack()
+        self._meter = job.meter()
+        self.found: list[_native.Report] = []
+        self._job, self._rejects = job, rejects
+        self._stacker = None if job.labels is None else Stacker(job.layout)
+        self._cursor: _native.Cursor | None = self._open()
+
+    def next(self) -> list[_native.Table | None] | None:
+        place = len(self.found)
+        if self._cursor is None:
+            if place == len(self._job.inputs):
+                return None
+            self._cursor = self._open()
+        block = self._cursor.next()
+        if self._meter is not None:
+            self._meter(self._cursor.bytes_done())
+        if block is None:
+            block = [*self._cursor.empty_tables()]
+            self._end_input()
+        if self._stacker is None or self._job.labels is None:
+            return block
+        return [None if table is None else self._stacker.fit(table, self._job.labels[place]) for table in block]
+
+    def finish(self) -> Report:
+        self._end_input()
+        self._let_go()
+        return self._job.report(self.found)
+
+    def _open(self) -> _native.Cursor:
+        each = self._job.inputs[len(self.found)]
+        source = self._input.enter_context(each.opened())
+        self._job.begin(each, self._meter)
+        return _native.Cursor(self._job.layout._compiled, source, self._job.options(each), self._rejects)
+
+    def _end_input(self) -> None:
+        if self._cursor is not None:
+            self.found.append(self._cursor.finish())
+            self._cursor = None
+        self._input.close()
+
+    def _let_go(self) -> None:
+        self._input.close()
+        if self._meter is not None:
+            self._meter.close()
+
+    __del__ = _let_go
