@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include <rowcall/draft/infer.hpp>
 #include <rowcall/errors.hpp>
 
 #include "cli/terminal.hpp"
@@ -21,10 +22,20 @@ Draft draft_of(const Request& request, const Input& input) {
   }
 }
 
+Draft inferred(const Input& input, const GivenOptions& given) {
+  return infer_layout(input.source(), {.encoding = given.text("--encoding"), .threads = 0});
+}
+
 }  // namespace
 
 const std::vector<DraftCommand>& draft_commands() {
-  static const std::vector<DraftCommand> commands{};
+  static const std::vector<DraftCommand> commands{
+      {false,
+       "infer",
+       "Draft a layout from a data file",
+       {{"--encoding", "NAME", "The file's encoding, if it is not UTF-8 and has no byte-order mark"}},
+       inferred},
+  };
   return commands;
 }
 

@@ -1,0 +1,130 @@
+#include "draft/infer/number_profile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include <rowcall/values/number.hpp>
+
+#include "value/text.hpp"
+
+namespace rowcall::detail::infer {
+namespace {
+
+/// Longer whole numbers are the numbers of cards and accounts more often than amounts.
+constexpr std::size_t most_plain_digits = 15;
+constexpr std::size_t most_int_digits = std::numeric_limits<std::int64_t>::digits10;
+/// Past this, fractions of many lengths are measurements.
+constexpr std::size_t most_usual_scale = 6;
+
+void keep_first(std::string& first, std::string_view value) {
+  if (first.empty()) first = value;
+}
+
+/// Would a double give back the same digits?
+bool survives_float(std::string_view value, const Numeral& numeral, const NumberFormat& format) {
+  if (numeral.digit_count <= std::numeric_limits<double>::digits10 && !numeral.has_exponent) return true;
+  const auto number = decode_float(value, format);
+  if (!number) return false;
+  const auto zeros = [](std::string_view digits) { return std::min(digits.find_first_not_of('0'), digits.size()); };
+  const bool below_one = zeros(numeral.whole) == numeral.whole.size();
+  const std::size_t digits = numeral.digit_count - zeros(numeral.whole) - (below_one ? zeros(numeral.fraction) : 0);
+  if (digits == 0) return true;
+  if (digits > word_digits) return false;
+  std::array<char, 32> text{};
+  const char* const end = std::to_chars(text.data(), text.data() + text.size(), std::abs(number.value),
+                                        std::chars_format::scientific, static_cast<int>(digits) - 1)
+                              .ptr;
+  Numeral again;
+  return scan_numeral({text.data(), end}, {}, again) == Misread::none && again.digits == numeral.digits;
+}
+
+}  // namespace
+
+bool NumberProfile::scan(std::string_view value, Numeral& numeral) {
+  if (scan_numeral(value, format_, numeral) == Misread::none) return true;
+  if (has_thousands_) return false;
+  for (const char* const mark : {" ", "'"}) {
+    format_.thousands_mark = mark;
+    numeral = {};
+    if (scan_numeral(value, format_, numeral) == Misread::none) return true;
+  }
+  format_.thousands_mark.clear();
+  return false;
+}
+
+void NumberProfile::add_sign(std::string_view value, const Numeral& numeral) {
+  if (value.front() == '(') {
+    keep_first(bracketed_, value);
+  } else if (numeral.negative) {
+    has_minus_ = true;
+  } else if (value.front() == '+') {
+    keep_first(plus_led_, value);
+  } else if (value.back() == '+') {
+    fits_ = has_minus_ || numeral.has_point || numeral.whole.starts_with('0');  // `65+` is no 65.
+  }
+}
+
+void NumberProfile::add(std::string_view value) {
+  if (!fits_) return;
+  Numeral numeral;
+  if (!scan(value, numeral)) {
+    fits_ = needs_float_ = static_cast<bool>(named_float(value, format_));
+    return;
+  }
+  add_sign(value, numeral);
+  if (numeral.whole.size() > 1 && numeral.whole.front() == '0') keep_first(zero_led_, value);
+  if (numeral.has_exponent) {
+    needs_float_ = true;
+    const char after = value[value.find_first_of("eE") + 1];
+    if (!numeral.has_point && chars::is_digit(after)) keep_first(exponent_code_, value);
+  }
+  whole_digits_ = std::max(whole_digits_, numeral.digit_count - numeral.fraction.size());
+  scale_varies_ |= has_point_ && numeral.fraction.size() != scale_;
+  scale_ = std::max(scale_, numeral.fraction.size());
+  has_point_ |= numeral.has_point;
+  has_thousands_ |= numeral.thousands_marks > 0;
+  fits_float_ = fits_float_ && survives_float(value, numeral, format_);
+}
+
+Typing NumberProfile::as_number() const {
+  const bool fits_decimal = !needs_float_ && whole_digits_ + scale_ <= max_decimal_digits;
+  const bool measured = scale_varies_ && scale_ > most_usual_scale;
+  if (!fits_ || (whole_digits_ + scale_ == 0) || !(fits_decimal || fits_float_)) return {};
+  Typing typing{.type = Type::decimal, .scale = static_cast<int>(scale_)};
+  if (!fits_decimal || (measured && fits_float_)) {
+    typing = {.type = Type::floating};
+  } else if (!has_point_ && whole_digits_ <= most_int_digits) {
+    typing.type = Type::integer;
+  }
+  if (has_point_) typing.decimal_mark = format_.decimal_mark;
+  if (has_thousands_) {
+    const char* const usual = format_.decimal_mark == '.' ? "," : ".";
+    typing.thousands_mark = format_.thousands_mark.empty() ? usual : format_.thousands_mark;
+  }
+  return typing;
+}
+
+std::string NumberProfile::doubt() const {
+  if (!zero_led_.empty()) return fmt::format("{} has a leading zero", in_quotes(zero_led_));
+  if (!exponent_code_.empty() && !has_point_) return fmt::format("{} may be a code", in_quotes(exponent_code_));
+  if (as_number().type == Type::text && needs_float_ && whole_digits_ > 0) return "a float would round its values";
+  if (has_point_) return {};
+  if (whole_digits_ > most_plain_digits) return fmt::format("it has values of {} digits", whole_digits_);
+  if (!plus_led_.empty() && !has_minus_) return fmt::format("{} may be a code", in_quotes(plus_led_));
+  if (!bracketed_.empty()) return fmt::format("{} may not be a negative number", in_quotes(bracketed_));
+  if (has_thousands_ && as_number().thousands_mark != ",") return "its digits come in groups, as those of codes do";
+  return {};
+}
+
+Typing NumberProfile::typing() const {
+  const std::string why = doubt();
+  return why.empty() ? as_number() : Typing{.note = fmt::format("stays text: {}", why)};
+}
+
+}  // namespace rowcall::detail::infer

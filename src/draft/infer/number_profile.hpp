@@ -1,0 +1,52 @@
+// Whether a column's values are numbers under one decimal mark, and which type holds them unchanged.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include <rowcall/values/numeral.hpp>
+
+#include "draft/infer/typing.hpp"
+
+namespace rowcall::detail::infer {
+
+class NumberProfile {
+ public:
+  explicit NumberProfile(char decimal_mark) : format_{.decimal_mark = decimal_mark} {}
+
+  /// `value` is trimmed and not empty.
+  void add(std::string_view value);
+
+  bool fits() const { return fits_; }
+  bool has_point() const { return has_point_; }
+  bool has_thousands() const { return has_thousands_; }
+
+  /// Text, with a note, where the values may as well be codes.
+  Typing typing() const;
+  /// Taking them for numbers in any case.
+  Typing as_number() const;
+
+ private:
+  bool scan(std::string_view value, Numeral& numeral);
+  void add_sign(std::string_view value, const Numeral& numeral);
+  std::string doubt() const;
+
+  NumberFormat format_;
+  bool fits_ = true;
+  std::size_t whole_digits_ = 0;
+  std::size_t scale_ = 0;
+  bool has_point_ = false;
+  bool has_thousands_ = false;
+  bool scale_varies_ = false;
+  bool has_minus_ = false;
+  bool needs_float_ = false;
+  bool fits_float_ = true;
+  // The first value of each doubtful kind.
+  std::string zero_led_;
+  std::string plus_led_;
+  std::string bracketed_;
+  std::string exponent_code_;
+};
+
+}  // namespace rowcall::detail::infer

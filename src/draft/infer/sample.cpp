@@ -1,0 +1,111 @@
+#include "draft/infer/sample.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include <rowcall/errors.hpp>
+#include <rowcall/frame/lines.hpp>
+
+#include "input/chunker.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail::infer {
+namespace {
+
+constexpr std::size_t chunk_bytes = std::size_t{32} << 10U;
+constexpr std::size_t usual_head_bytes = std::size_t{256} << 10U;
+constexpr std::size_t most_head_bytes = std::size_t{16} << 20U;
+/// The head grows past its usual size until it has so many.
+constexpr std::ptrdiff_t least_head_lines = 20;
+
+std::string decoded(const Encoding& encoding, std::string_view raw, bool last) {
+  if (encoding.kind() == Encoding::Kind::utf8) return std::string{raw};
+  PaddedText text;
+  Decoder{encoding}.decode(raw, last, text);
+  return std::string{text.view()};
+}
+
+bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' && !is_line_end(c) && c != '\t'; }
+
+void refuse_unless_text(std::string_view text, const Encoding& encoding) {
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+    throw UsageError("it has no text to infer a layout from");
+  }
+  // One control character may be the delimiter.
+  const auto first = std::ranges::find_if(text, [](char c) { return is_control(c) && c != '\0'; });
+  const char spared = first == text.end() ? ' ' : *first;
+  const auto controls = std::ranges::count_if(text, [&](char c) { return is_control(c) && c != spared; });
+  if (controls * 20 > std::ssize(text)) {
+    throw UsageError(
+        "it is not text; give its encoding if it is UTF-16 or EBCDIC, or import its copybook if it has binary fields");
+  }
+  if (is_utf8(text)) return;
+  const Lines lines = lines_of(text);
+  const auto line = std::ranges::find_if_not(lines, is_utf8);
+  throw UsageError(fmt::format("the line {} is not {} text; give the file's encoding, such as windows-1252",
+                               in_quotes(*line), encoding.name()));
+}
+
+/// Less the line, or else the character, that a cut may have broken.
+void drop_broken_end(std::string& head) {
+  const std::size_t line_end = head.find_last_of("\r\n");
+  if (line_end != std::string::npos) return head.resize(line_end + 1);
+  while (!head.empty() && !chars::is_ascii(head.back())) head.pop_back();
+}
+
+}  // namespace
+
+Sample take_sample(const Input& input) {
+  const LayoutSpec quoted{};  // So that chunks are cut outside quotes.
+  const Encoding stated{input.options().encoding.value_or(quoted.encoding)};
+  Chunker chunker{input.open(), quoted, stated};
+  chunker.settle_encoding();
+
+  std::string head;
+  std::ptrdiff_t line_ends = 0;
+  std::array<Chunk, 2> latest;  // Of a plain file, only those that turn out to be the last are loaded.
+  std::size_t beyond = 0;
+  do {
+    input.pause();
+    Chunk& chunk = latest[beyond % 2];
+    chunker.claim(chunk, {}, chunk_bytes, false);
+    if (head.size() >= (line_ends < least_head_lines ? most_head_bytes : usual_head_bytes)) {
+      ++beyond;
+      continue;
+    }
+    chunker.load(chunk);
+    head += chunk.bytes.view();
+    line_ends += std::ranges::count_if(chunk.bytes.view(), is_line_end);
+  } while (chunker.has_more());
+
+  Sample sample{.head = {}, .strays = {}, .tail = {}, .whole = beyond <= latest.size()};
+  std::string tail;
+  for (std::size_t index = beyond - std::min(beyond, latest.size()); index < beyond; ++index) {
+    chunker.load(latest[index % 2]);
+    (sample.whole ? head : tail) += latest[index % 2].bytes.view();
+  }
+  sample.head = decoded(chunker.encoding(), head, sample.whole);
+  if (!sample.whole) {
+    drop_broken_end(sample.head);
+    sample.tail = decoded(chunker.encoding(), tail, true);
+    sample.tail.erase(0, sample.tail.find_first_of("\r\n"));
+  }
+  std::string& end = sample.whole ? sample.head : sample.tail;
+  const std::size_t last = end.find_last_not_of("\r\n");
+  if (last != std::string::npos && end[last] == '\x1A') end.resize(last);
+  refuse_unless_text(sample.text(), chunker.encoding());
+  return sample;
+}
+
+Lines lines_of(std::string_view text) {
+  Frames frames;
+  frame_lines(PaddedText{text}.view(), Ending::file, frames);
+  Lines lines;
+  for (const Frame& frame : frames.list) lines.push_back(frame.span().in(text.data()));
+  return lines;
+}
+
+}  // namespace rowcall::detail::infer

@@ -1,0 +1,97 @@
+#include "draft/infer/sketch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <set>
+#include <utility>
+
+#include "draft/infer/line_pattern.hpp"
+#include "draft/infer/words.hpp"
+
+namespace rowcall::detail::infer {
+namespace {
+
+constexpr std::string_view comment_mark = "#";
+
+std::ptrdiff_t usual_delimiters_in(std::string_view line) {
+  return std::ranges::count_if(line, [](char c) { return contains(",;|\t", {&c, 1}); });
+}
+
+/// A line that starts with the mark is data, or the header, if it is divided as the other lines are.
+bool has_comments(std::string_view text) {
+  Lines marked;
+  Lines others;
+  for (const std::string_view line : lines_of(text)) {
+    if (!is_blank(line)) (line.starts_with(comment_mark) ? marked : others).push_back(line);
+  }
+  if (marked.empty() || others.empty()) return false;
+  const std::string_view usual = others[others.size() / 2];
+  const std::ptrdiff_t delimiters = usual_delimiters_in(usual);
+  const auto like_data = [&](std::string_view line) {
+    return delimiters > 0 ? usual_delimiters_in(line) == delimiters : line.size() == usual.size();
+  };
+  const auto like_prose = [](std::string_view line) { return line.size() == 1 || line[1] == ' ' || line[1] == '#'; };
+  return std::ranges::none_of(marked, like_data) ||
+         (std::ranges::all_of(marked, like_prose) && !std::ranges::all_of(marked, like_data));
+}
+
+std::string without_comments(std::string_view text) {
+  std::string kept;
+  for (const std::string_view line : lines_of(text)) {
+    if (!line.starts_with(comment_mark)) kept.append(line) += '\n';
+  }
+  return kept;
+}
+
+Sketch sketch_without_comments(const Sample& sample) {
+  if (auto sets = sketch_sets(sample.head, sample.tail)) return std::move(*sets);
+  const std::string text = sample.text();
+  if (auto rows = sketch_delimited(text)) return std::move(*rows);
+  Sketch fixed = sketch_fixed(text, sample.whole);
+  const bool tagged = std::ranges::count_if(fixed.spec.records, [](const RecordSpec& r) { return !r.pattern; }) > 1;
+  if (tagged || fixed.spec.framing) return fixed;
+  return sketch_one_column(text).value_or(std::move(fixed));
+}
+
+void add_edge(Sketch& sketch, std::span<const std::string_view> lines, At end) {
+  std::set<std::string> shapes;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const bool outermost = index == (end == At::first ? 0 : lines.size() - 1);
+    const LinePattern pattern = pattern_of(lines[index], sketch.spec.delimiter.value_or(""), outermost);
+    if (!shapes.insert(pattern.shape).second) continue;
+    const auto same = [&](const RecordSpec& other) {
+      return other.pattern == pattern.text && other.at == At::anywhere;
+    };
+    if (std::ranges::any_of(sketch.spec.records, same)) continue;
+    const bool comes_again = std::ranges::count(lines, lines[index]) > 1;
+    sketch.spec.records.push_back({.name = sketch.record_names.take(end == At::first ? "intro" : "footer"),
+                                   .pattern = pattern.text,
+                                   .at = outermost && !comes_again ? end : At::anywhere,
+                                   .ignore = !pattern.has_captures});
+  }
+}
+
+}  // namespace
+
+RecordSpec& Sketch::add_record(std::string_view tag) {
+  const std::string label = tag.empty()                ? "row"
+                            : leading_letters(tag) > 0 ? std::string{tag}
+                                                       : fmt::format("type {}", tag);
+  return spec.records.emplace_back(RecordSpec{.name = record_names.take(label, "type")});
+}
+
+void Sketch::add_intro(std::span<const std::string_view> lines) { add_edge(*this, lines, At::first); }
+void Sketch::add_footer(std::span<const std::string_view> lines) { add_edge(*this, lines, At::last); }
+
+Sketch sketch_of(const Sample& sample) {
+  if (!has_comments(sample.head)) return sketch_without_comments(sample);
+  Sketch sketch = sketch_without_comments(
+      {without_comments(sample.head), sample.strays, without_comments(sample.tail), sample.whole});
+  sketch.spec.comment = comment_mark;
+  sketch.notes.push_back(fmt::format("lines that start with {} are taken for comments", in_quotes(comment_mark)));
+  return sketch;
+}
+
+}  // namespace rowcall::detail::infer

@@ -1,0 +1,150 @@
+// Delimited files: one table, or several kinds of row that their first cell tells apart.
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <utility>
+
+#include "draft/infer/cells.hpp"
+#include "draft/infer/sketch_table.hpp"
+#include "draft/infer/words.hpp"
+
+namespace rowcall::detail::infer {
+namespace {
+
+struct Tagged {
+  std::string_view tag;
+  Cells cells;
+};
+
+bool has_tag(const Row& row) {
+  constexpr std::size_t longest_tag = 12;
+  const std::string& tag = row.cells.front();
+  return !tag.empty() && tag.size() <= longest_tag &&
+         std::ranges::all_of(tag, [](char c) { return is_letter_or_digit(c) || c == '_'; });
+}
+
+bool differ(const Cells& one, const Cells& other) {
+  if (one.usual_width() != other.usual_width()) return true;
+  if (std::max(one.rows(), other.rows()) < 2) return false;
+  for (std::size_t column = 1; column < one.usual_width(); ++column) {
+    const auto [low, high] = std::minmax({one.kind(column), other.kind(column)});
+    if (low == Cells::Kind::figure && high == Cells::Kind::text) return true;
+  }
+  return false;
+}
+
+/// Is the first row of the usual width a header, or is there a wider one that is?
+bool has_header(std::span<const Row> rows) {
+  const Cells all = cells_of(rows);
+  const auto first = std::ranges::find_if(rows, [&](const Row& row) { return row.width() >= all.usual_width(); });
+  const auto same_tag = [&](const Row& row) { return row.cells[0] == first->cells[0] && row.cells != first->cells; };
+  const bool only_titles_above = std::all_of(rows.begin(), first, [](const Row& row) { return row.width() <= 2; });
+  return (only_titles_above || first - rows.begin() == 1) && looks_like_names(*first) &&
+         std::ranges::none_of(rows, same_tag);
+}
+
+/// In the order of their first rows; none if the first cell is only a value.
+std::vector<Tagged> tagged_rows(std::span<const Row> rows) {
+  std::map<std::string_view, std::size_t> places;
+  std::vector<Tagged> kinds;
+  std::size_t untagged = 0;
+  for (const Row& row : rows) {
+    if (!has_tag(row)) {
+      ++untagged;
+      continue;
+    }
+    const auto [place, added] = places.emplace(row.cells.front(), kinds.size());
+    if (added) kinds.push_back({row.cells.front(), {}});
+    if (kinds.size() > most_record_types) return {};
+    kinds[place->second].cells.add(row);
+  }
+  if (kinds.size() < 2 || untagged * 10 > rows.size() || has_header(rows)) return {};
+  const Cells& largest =
+      std::ranges::max_element(kinds, {}, [](const Tagged& kind) { return kind.cells.rows(); })->cells;
+  const auto unlike = static_cast<std::size_t>(
+      std::ranges::count_if(kinds, [&](const Tagged& kind) { return differ(kind.cells, largest); }));
+  // Where no tag comes twice, it takes more to tell tags from keys.
+  const bool numbered = std::ranges::all_of(kinds, is_digits, &Tagged::tag);
+  const bool told = largest.rows() > 1 ? unlike * 2 >= kinds.size() - 1
+                                       : unlike >= 2 && unlike * 3 >= (kinds.size() - 1) * 2 &&
+                                             (numbered || std::ranges::none_of(kinds, is_digits, &Tagged::tag));
+  return told ? kinds : std::vector<Tagged>{};
+}
+
+/// A mark that closes nearly every row.
+std::optional<std::string> terminator_of(std::span<const Row> rows, std::string_view delimiter) {
+  for (const std::string_view mark : {"/", ";", "~"}) {
+    const auto closed = std::ranges::count_if(rows, [&](const Row& row) { return row.cells.back().ends_with(mark); });
+    if (!contains(delimiter, mark) && closed * 3 >= std::ssize(rows) * 2) return std::string{mark};
+  }
+  return {};
+}
+
+bool add_tagged(std::span<const Row> rows, Sketch& sketch) {
+  const auto is_data = [](const Row& row) { return has_tag(row); };
+  const auto above = static_cast<std::size_t>(std::ranges::find_if(rows, is_data) - rows.begin());
+  const auto below = static_cast<std::size_t>(std::find_if(rows.rbegin(), rows.rend(), is_data) - rows.rbegin());
+  if (above == rows.size() || std::max(above, below) > most_edge_lines) return false;
+  const auto data = rows.subspan(above, rows.size() - above - below);
+  const std::vector<Tagged> kinds = tagged_rows(data);
+  if (kinds.empty() || has_header(rows)) return false;
+  sketch.spec.terminator = terminator_of(data, *sketch.spec.delimiter);
+  sketch.add_intro(texts_of(rows.first(above)));
+  for (const Tagged& kind : kinds) {
+    RecordSpec& record = sketch.add_record(kind.tag);
+    record.fields.push_back({.is = {std::string{kind.tag}}});
+    add_fields(record, kind.cells.widest());
+    if (kind.cells.is_ragged()) record.ragged = true;
+  }
+  sketch.add_footer(texts_of(rows.last(below)));
+  return true;
+}
+
+Sketch sketch_for(const Dialect& dialect) {
+  return {.spec = {.delimiter = dialect.delimiter, .quote = dialect.quote, .escape = dialect.escape}};
+}
+
+}  // namespace
+
+std::optional<Sketch> sketch_delimited(std::string_view text) {
+  const std::optional<Dialect> dialect = choose_dialect(text);
+  if (!dialect) return {};
+  const std::vector<Row> rows = rows_of(text, *dialect);
+  Sketch sketch = sketch_for(*dialect);
+  if (!add_tagged(rows, sketch)) add_table(rows, is_line_end(text.back()), sketch);
+  return sketch;
+}
+
+std::optional<Sketch> sketch_one_column(std::string_view text) {
+  Lines lines = lines_of(text);
+  std::erase_if(lines, is_blank);
+  if (lines.empty()) return {};
+  const std::span<const std::string_view> data = std::span{lines}.subspan(lines.size() > 1 ? 1 : 0);
+  std::map<std::size_t, std::size_t> lengths;
+  for (const std::string_view line : data) ++lengths[count_chars(line)];
+  const auto [length, of_that_length] = commonest(lengths);
+  constexpr std::size_t longest_value = 10;
+  const auto is_moment = [](std::string_view line) { return static_cast<bool>(decode_datetime(line, {.utc = true})); };
+  const bool aligned = data.size() > 1 && of_that_length * 3 >= data.size() * 2 &&
+                       (length > longest_value || contains(data[0], " ")) && !std::ranges::all_of(data, is_moment);
+  if (aligned || std::ranges::count_if(lines, has_inner_gap) * 4 > std::ssize(lines)) return {};
+
+  // Any delimiter will do that stands in no value.
+  for (const char* const delimiter : {",", "\t", "|", "\x1F"}) {
+    for (const std::optional<char> quote : {std::optional{'"'}, std::optional<char>{}}) {
+      const Dialect dialect{.delimiter = delimiter, .quote = quote};
+      const std::vector<Row> rows = rows_of(text, dialect);
+      const auto is_one_value = [&](const Row& row) {
+        return row.width() == 1 && (!quote || !row.text.starts_with('"') || row.cells[0] != row.text);
+      };
+      if (rows.empty() || !std::ranges::all_of(rows, is_one_value)) continue;
+      Sketch sketch = sketch_for(dialect);
+      sketch.notes.emplace_back("no delimiter or fixed columns were found, so each line is one value");
+      add_table(rows, is_line_end(text.back()), sketch);
+      return sketch;
+    }
+  }
+  return {};
+}
+
+}  // namespace rowcall::detail::infer

@@ -1,0 +1,191 @@
+#include "draft/infer/sketch_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "draft/infer/cells.hpp"
+#include "draft/infer/line_pattern.hpp"
+#include "draft/infer/words.hpp"
+
+namespace rowcall::detail::infer {
+namespace {
+
+/// The engine looks no further for a header.
+constexpr std::size_t most_titles = 99;
+/// More titles than this are left to the header, which skips them.
+constexpr std::size_t most_named_titles = 3;
+
+std::size_t filled_cells(const Row& row) {
+  return row.width() - static_cast<std::size_t>(std::ranges::count(row.cells, ""));
+}
+
+/// Less the empty cells at its end.
+std::size_t filled_width(const Row& row) {
+  std::size_t width = row.width();
+  while (width > 1 && row.cells[width - 1].empty()) --width;
+  return width;
+}
+
+/// The rows that are most likely data.
+std::span<const Row> middle_of(std::span<const Row> rows) {
+  const std::size_t margin = std::min(rows.size() / 3, most_edge_lines);
+  return rows.subspan(margin, rows.size() - 2 * margin);
+}
+
+bool is_footer(const Row& row, const Cells& data, bool may_be_cut) {
+  const std::string& first = row.cells.front();
+  const bool labelled = has_letter(first) && (data.kind(0) == Cells::Kind::figure ? !is_figure(first) : false);
+  const bool sparse = filled_cells(row) < data.usual_width();
+  const bool total = names_a_total(first) && (sparse || labelled || chars::same_letters(first, "total"));
+  if (data.usual_width() == 1) return labelled && total;
+  if (row.width() == data.usual_width()) return total || (labelled && sparse && !has_digit(first));
+  if (total || data.words_among_figures(row) > 0) return true;
+  // What could be the start of a row is left to be read, or rejected, as one.
+  return row.width() == 1 && !may_be_cut && !data.is_ragged();
+}
+
+std::size_t footer_size(std::span<const Row> rows, const Cells& data, bool is_ended) {
+  std::size_t size = 0;
+  while (size < most_edge_lines && size + 1 < rows.size()) {
+    const Row& row = rows[rows.size() - 1 - size];
+    const bool is_header = size + 2 == rows.size() && row.width() > 1 && rows[0].width() < row.width();
+    if (is_header || !is_footer(row, data, size == 0 && !is_ended && !contains(row.text, " "))) break;
+    ++size;
+  }
+  return size;
+}
+
+/// Where the header, or else the data, starts.
+std::size_t intro_size(std::span<const Row> rows, std::size_t width) {
+  const std::size_t most = std::min(rows.size() - 1, most_titles);
+  for (std::size_t index = 0; index < most; ++index) {
+    const Row& row = rows[index];
+    // A spreadsheet pads its titles with delimiters.
+    const bool padded_title = width > 1 && filled_cells(row) == 1 && !row.cells[0].empty() && !is_figure(row.cells[0]);
+    const auto below = rows.subspan(index + 1).first(std::min(most_edge_lines, rows.size() - index - 1));
+    const auto is_header = [&](const Row& next) { return filled_cells(next) >= width && looks_like_names(next); };
+    const bool has_header_below = std::ranges::any_of(below, is_header);
+    if (padded_title && has_header_below) continue;
+    if (row.width() == width || (row.width() > width && looks_like_names(row))) return index;
+    if (index == 0 && row.width() > 1 && !has_header_below && cells_of(below).words_among_figures(row) == 0 &&
+        !looks_like_names(row)) {
+      return 0;  // A short row of data.
+    }
+  }
+  return rows[most].width() == width ? most : 0;
+}
+
+enum class Heading : std::uint8_t { none, likely, certain };
+
+Heading heading_of(const Row& first, std::span<const Row> below) {
+  const Cells data = cells_of(below.first(std::min<std::size_t>(below.size(), 1000)));
+  const auto figures = static_cast<std::size_t>(std::ranges::count_if(first.cells, is_figure));
+  if (figures == 0 && data.words_among_figures(first) > 0) return Heading::certain;
+  if (figures > 0) {
+    // Years and the like may name columns.
+    const auto is_plain = [](const std::string& cell) { return !is_figure(cell) || is_digits(cell); };
+    const auto is_year = [](const std::string& cell) { return is_digits(cell) && cell.size() == 4; };
+    const bool years = figures >= 2 && figures < first.width() &&
+                       std::cmp_equal(std::ranges::count_if(first.cells, is_year), figures) &&
+                       std::ranges::none_of(below, [&](const Row& row) { return is_year(row.cells.back()); });
+    const bool named = data.words_among_figures(first) >= figures && std::ranges::all_of(first.cells, is_plain);
+    return !below.empty() && (years || named) ? Heading::likely : Heading::none;
+  }
+  const auto shares_a_value = [&](const Row& row) {
+    if (row.cells == first.cells) return false;
+    for (std::size_t index = 0; index < std::min(row.width(), first.width()); ++index) {
+      if (!row.cells[index].empty() && row.cells[index] == first.cells[index]) return true;
+    }
+    return false;
+  };
+  return looks_like_names(first) && std::ranges::none_of(below, shares_a_value) ? Heading::likely : Heading::none;
+}
+
+/// The engine finds a column by its name, so each needs one of its own, on one line.
+bool can_match(const Row& header) {
+  std::set<std::string> seen;
+  return std::ranges::all_of(std::span{header.cells}.first(filled_width(header)), [&](const std::string& name) {
+    return !name.empty() && name.find_first_of("\r\n") == std::string::npos && seen.insert(to_lower(name)).second;
+  });
+}
+
+void add_named_rows(const Row& header, const Cells& data, Sketch& sketch) {
+  bool matched = can_match(header);
+  for (std::size_t index = filled_width(header); index < header.width(); ++index) {
+    matched = matched && data.kind(index) == Cells::Kind::empty;
+  }
+  if (!matched) {
+    const bool one_line = header.text.find_first_of("\r\n") == std::string_view::npos;
+    sketch.spec.records.push_back(
+        {.name = sketch.record_names.take("header"),
+         .pattern = one_line ? std::optional{literal_pattern(header.text, *sketch.spec.delimiter)} : std::nullopt,
+         .at = one_line ? At::anywhere : At::first,
+         .ignore = true});
+    sketch.notes.emplace_back("the header does not give each column a name of its own, so columns are read by place");
+  }
+  RecordSpec& record = sketch.add_record();
+  if (matched) record.header = Header::loose;
+  UniqueNames names;
+  for (const std::string& label : std::span{header.cells}.first(matched ? filled_width(header) : header.width())) {
+    const std::string name = names.take(label, fmt::format("field_{}", record.fields.size() + 1));
+    record.fields.push_back({.name = name});
+    if (matched && name != to_lower(label)) record.fields.back().column = label;
+  }
+}
+
+}  // namespace
+
+bool looks_like_names(const Row& row) {
+  constexpr std::size_t longest_name = 100;
+  const auto is_name = [](const std::string& cell) { return !is_figure(cell) && cell.size() <= longest_name; };
+  return std::ranges::all_of(row.cells, is_name) && filled_cells(row) * 2 > filled_width(row);
+}
+
+void add_fields(RecordSpec& record, std::size_t width) {
+  while (record.fields.size() < width)
+    record.fields.push_back({.name = fmt::format("field_{}", record.fields.size() + 1)});
+}
+
+Lines texts_of(std::span<const Row> rows) {
+  Lines lines;
+  for (const Row& row : rows) lines.push_back(row.text);
+  return lines;
+}
+
+void add_table(std::span<const Row> rows, bool is_ended, Sketch& sketch) {
+  Cells divided;
+  for (const Row& row : rows) {
+    if (row.width() > 1) divided.add(row);
+  }
+  const std::size_t width = std::max<std::size_t>(divided.usual_width(), 1);
+  const auto intro = rows.first(intro_size(rows, width));
+  rows = rows.subspan(intro.size());
+  // The first row may be the header, which says nothing of the data.
+  const Cells middle =
+      cells_of(rows.size() == 1 ? rows : middle_of(rows.subspan(1).first(std::max<std::size_t>(rows.size() - 2, 1))));
+  const bool has_data = middle.usual_width() == width || rows.size() > 3;
+  const auto footer = rows.last(footer_size(rows, has_data ? middle : cells_of(rows.first(1)), is_ended));
+  rows = rows.first(rows.size() - footer.size());
+
+  const Heading heading = heading_of(rows.front(), rows.subspan(1));
+  if (heading != Heading::none && can_match(rows.front()) && intro.size() > most_named_titles) {
+    sketch.notes.push_back(fmt::format("the {} lines above the header are skipped as titles", intro.size()));
+  } else {
+    sketch.add_intro(texts_of(intro));
+  }
+  if (heading == Heading::none) {
+    add_fields(sketch.add_record(), cells_of(rows).widest());
+  } else {
+    add_named_rows(rows.front(), cells_of(rows.subspan(1)), sketch);
+  }
+  if (heading == Heading::likely) {
+    sketch.notes.push_back(fmt::format("{} is taken for the header, but could be data", in_quotes(rows.front().text)));
+  }
+  sketch.add_footer(texts_of(footer));
+}
+
+}  // namespace rowcall::detail::infer

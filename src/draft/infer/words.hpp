@@ -1,0 +1,55 @@
+// What a piece of text looks like.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include <rowcall/values/characters.hpp>
+#include <rowcall/values/number.hpp>
+#include <rowcall/values/temporal.hpp>
+
+#include "value/text.hpp"
+
+namespace rowcall::detail::infer {
+
+/// Any character outside ASCII counts as one.
+constexpr bool is_letter(char c) { return chars::lower(c) != chars::upper(c) || !chars::is_ascii(c); }
+constexpr bool is_letter_or_digit(char c) { return is_letter(c) || chars::is_digit(c); }
+
+inline bool has_letter(std::string_view text) { return std::ranges::any_of(text, is_letter); }
+inline bool has_digit(std::string_view text) { return std::ranges::any_of(text, chars::is_digit); }
+inline bool is_digits(std::string_view text) { return !text.empty() && chars::leading_digits(text) == text.size(); }
+inline bool is_blank(std::string_view text) { return chars::trim_blanks(text).empty(); }
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+inline std::size_t leading_letters(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::find_if_not(text, is_letter) - text.begin());
+}
+
+/// Blanks that pad a column, rather than part two words.
+inline bool has_inner_gap(std::string_view text) { return contains(chars::trim_blanks(text), "  "); }
+
+/// A number, a date, a time or the like: nothing that would name a column.
+inline bool is_figure(std::string_view text) {
+  return has_digit(text) && (!has_letter(text) || decode_float(text) || decode_datetime(text, {.utc = true}));
+}
+
+/// Does this label say that a count or a sum follows?
+inline bool names_a_total(std::string_view label) {
+  const std::string lower = to_lower(label);
+  const auto words = {"total", "count", "cnt", "rows", "records", "lines", "trailer"};
+  return std::ranges::any_of(words, [&](std::string_view word) { return contains(lower, word); });
+}
+
+/// The key with the highest count, and of those the greatest. `counts` is not empty.
+template <class Key>
+std::pair<Key, std::size_t> commonest(const std::map<Key, std::size_t>& counts) {
+  return *std::max_element(counts.rbegin(), counts.rend(),
+                           [](const auto& a, const auto& b) { return a.second < b.second; });
+}
+
+}  // namespace rowcall::detail::infer
