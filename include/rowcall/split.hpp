@@ -35,7 +35,7 @@ struct [[nodiscard]] Split {
 /// Checks a file or bytes in one pass, and ends a range at a record about every `split_bytes`. `between_blocks` runs
 /// on the caller's thread, and may throw to stop it. Otherwise it throws as `Reader` does.
 ROWCALL_API Split split(const Layout& layout, Source source, std::uint64_t split_bytes, const Options& options = {},
-                        const std::function<void()>& between_blocks = {});
+                        const std::function<void(Progress)>& between_blocks = {});
 
 /// False for a source that can only be read from its start, such as a compressed one: `split` gives it one range.
 ROWCALL_API bool can_split(Source source);

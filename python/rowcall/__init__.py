@@ -4,6 +4,7 @@ A layout describes one kind of file. `read` gives its tables, `check` only the v
 at a time, and `parse` calls a function with each row. `scan_polars` gives a lazy frame, and `write_parquet` files.
 """
 
+from . import spark as spark
 from ._batches import Batches
 from ._draft import Draft
 from ._errors import Error, InvalidFile, LayoutError
@@ -11,6 +12,7 @@ from ._layout import Layout, builtin_layouts
 from ._parquet import write_parquet
 from ._paths import find_files
 from ._polars import scan_polars
+from ._ranges import Range, Split, can_split, join_reports, split
 from ._reading import batches, check, parse, read
 from ._report import Problem, RecordCounts, Report
 from ._result import Result
@@ -27,17 +29,22 @@ __all__ = [
     "Layout",
     "LayoutError",
     "Problem",
+    "Range",
     "RecordCounts",
     "Report",
     "Result",
+    "Split",
     "Table",
     "batches",
     "builtin_layouts",
+    "can_split",
     "check",
     "find_files",
+    "join_reports",
     "parse",
     "read",
     "scan_polars",
+    "split",
     "write_parquet",
 ]
 

@@ -51,6 +51,7 @@ class _Pickled(NamedTuple):
     text: str
     rendered: list[str]
     excerpts: list[tuple[str, str, str]]
+    receipt: bytes = b""
 
 
 class Report:

@@ -13,6 +13,7 @@
 #include "drafts.hpp"
 #include "output/table_files.hpp"
 #include "params.hpp"
+#include "ranges.hpp"
 #include "reads.hpp"
 #include "reports.hpp"
 #include "selector.hpp"
@@ -129,6 +130,7 @@ PYBIND11_MODULE(_native, module) {
   bind_drawing(module);
   bind_result(module);
   bind_reads(module);
+  bind_ranges(module);
   bind_selector(module);
   bind_drafts(module);
 }

@@ -76,6 +76,14 @@ detail::ArrowResult read(const Layout& layout, const py::object& source, const O
   });
 }
 
+Split split(const Layout& layout, const py::object& source, const Options& options, const py::object& watch,
+            std::uint64_t split_bytes) {
+  return watched(source, watch, [&](const Source& held, Listener& listener) {
+    const auto listen = [&](Progress progress) { listener.between_blocks(progress.done); };
+    return rowcall::split(layout, held, split_bytes, options, listen);
+  });
+}
+
 Report parse(const Layout& layout, const py::object& source, const Options& options, const py::object& watch,
              const py::list& functions) {
   Listener listener{watch};

@@ -1,4 +1,4 @@
-// The four ways to read a source. Each takes a source as `HeldSource` does, and runs the engine without the GIL.
+// The ways to read a source. Each takes a source as `HeldSource` does, and runs the engine without the GIL.
 // `watch` is `None`, or a function to tell now and then, and at the end, how many bytes of the source are done.
 #pragma once
 
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <rowcall/reader.hpp>
+#include <rowcall/split.hpp>
 
 #include "output/arrow_reader.hpp"
 #include "source.hpp"
@@ -24,6 +25,9 @@ Report check(const Layout& layout, const py::object& source, const Options& opti
 
 detail::ArrowResult read(const Layout& layout, const py::object& source, const Options& options,
                          const py::object& watch);
+
+Split split(const Layout& layout, const py::object& source, const Options& options, const py::object& watch,
+            std::uint64_t split_bytes);
 
 /// `functions` has a function or `None` for each of the layout's tables, and last for the rejects.
 Report parse(const Layout& layout, const py::object& source, const Options& options, const py::object& watch,

@@ -57,6 +57,7 @@ void bind_report(py::module_& module) {
       .def_property_readonly("text", [](const Report& report) { return detail::render_problems(report, report.name); })
       .def_property_readonly("rendered", &rendered)
       .def_property_readonly("excerpts", &excerpts)
+      .def_property_readonly("receipt", [](const Report& report) { return py::bytes(report.receipt); })
       .def("renamed", &renamed);
 }
 

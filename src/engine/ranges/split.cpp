@@ -11,7 +11,7 @@
 namespace rowcall {
 
 Split split(const Layout& layout, Source source, std::uint64_t split_bytes, const Options& options,
-            const std::function<void()>& between_blocks) {
+            const std::function<void(Progress)>& between_blocks) {
   if (options.range) throw UsageError("a range cannot be split again; split the whole source");
   const auto* const path = std::get_if<std::filesystem::path>(&source);
   Options saved{.name = options.name.value_or(path == nullptr ? "" : path->filename().string()),
@@ -20,7 +20,7 @@ Split split(const Layout& layout, Source source, std::uint64_t split_bytes, cons
                 .levels = options.levels};
   detail::Pipeline pipeline{layout, std::move(source), options, {.rows = false, .rejects = false}, split_bytes};
   while (pipeline.next() != nullptr) {
-    if (between_blocks) between_blocks();
+    if (between_blocks) between_blocks(pipeline.progress());
   }
   saved.as_of = pipeline.now();
   Split result{pipeline.finish(), {}};

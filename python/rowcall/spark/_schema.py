@@ -1,0 +1,118 @@
+"""A table's columns as Spark's, and its rows as the Arrow batches that Spark demands for them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import pyarrow as pa
+from pyspark.sql import types
+from pyspark.sql.pandas.types import to_arrow_type
+
+import rowcall
+
+FILE_COLUMN = rowcall.Column("_file", "text", nullable=False)
+
+_DECIMAL_DIGITS = 38
+_BATCH_BYTES = 1 << 20  # Enough to pay for a trip to the JVM, and still in cache on the way.
+_PLAIN_TYPES: dict[str, types.DataType] = {
+    "text": types.StringType(),
+    "int": types.LongType(),
+    "float": types.DoubleType(),
+    "bool": types.BooleanType(),
+    "date": types.DateType(),
+    "time": types.StringType(),  # Spark 4.0 has no TIME, and 4.1 has it switched off.
+}
+# A value that does not fit one of these fails the task; none is rounded.
+_OTHER_TYPES = {"int": ("int", "smallint", "tinyint"), "time": ("time(6)", "interval day to second")}
+
+
+def spark_type(column: rowcall.Column) -> types.DataType:
+    if column.type == "decimal":
+        return types.DecimalType(_DECIMAL_DIGITS, column.scale or 0)
+    if column.type == "datetime":
+        return types.TimestampType() if column.utc else types.TimestampNTZType()
+    return _PLAIN_TYPES[column.type]
+
+
+def spark_schema(columns: Iterable[rowcall.Column]) -> types.StructType:
+    return types.StructType([types.StructField(each.name, spark_type(each), each.nullable) for each in columns])
+
+
+def require_fit(schema: types.StructType, columns: list[rowcall.Column]) -> None:
+    """A schema that the user states may leave columns out, reorder them, and narrow numbers."""
+    by_name = {column.name.lower(): column for column in columns}
+    for field in schema:
+        if (column := by_name.get(field.name.lower())) is None:
+            raise ValueError(f'the schema has "{field.name}", but the columns are {", ".join(c.name for c in columns)}')
+        asked, usual = field.dataType, spark_type(column)
+        allowed = [usual.simpleString(), *_OTHER_TYPES.get(column.type, ())]
+        same_scale = isinstance(asked, types.DecimalType) and asked.scale == column.scale
+        if asked.simpleString() not in allowed and not same_scale:
+            raise ValueError(
+                f'the schema makes "{field.name}" {asked.simpleString()}, but it is {" or ".join(allowed)}: '
+                "set its type in the layout, or cast it after the load"
+            )
+        if column.nullable and not field.nullable:
+            raise ValueError(f'the schema makes "{field.name}" not null, but the layout does not make it `required`')
+
+
+@dataclass(frozen=True)
+class Batcher:
+    """`columns` are the table's own, which a header may have decided."""
+
+    schema: types.StructType
+    columns: list[rowcall.Column]
+
+    def batches(self, tables: Iterable[rowcall.Table], path: str) -> Iterator[pa.RecordBatch]:
+        wanted = pa.schema(
+            pa.field(field.name, _arrow_type(field.dataType), field.nullable) for field in self.schema.fields
+        )
+        places: list[int | None] | None = None
+        files = pa.nulls(0)
+        for table in _gathered(tables):
+            places = self._places(table.column_names, path) if places is None else places
+            if None in places and len(files) < len(table):
+                files = pa.repeat(os.fsencode(path).decode(errors="backslashreplace"), len(table))
+            arrays = [
+                files[: len(table)] if place is None else _converted(table.column(place), field.type)
+                for place, field in zip(places, wanted, strict=True)
+            ]
+            yield pa.RecordBatch.from_arrays(arrays, schema=wanted)
+
+    def _places(self, names: list[str], path: str) -> list[int | None]:
+        """Of each of the schema's columns in this file's table; `None` for the file's name."""
+        places = {name.lower(): place for place, name in enumerate(names)}
+        if sorted(name.lower() for name in names) != sorted(column.name.lower() for column in self.columns):
+            raise rowcall.Error(
+                f"the header of {path} has {', '.join(names)}, but the first file's has "
+                f"{', '.join(column.name for column in self.columns)}. Read them apart, or give a layout that lists "
+                "the `fields`, with a `default` for each that may be missing"
+            )
+        exact = {name: place for place, name in enumerate(names)}
+        return [exact.get(field.name, places.get(field.name.lower())) for field in self.schema]
+
+
+def _arrow_type(spark: types.DataType) -> pa.DataType:
+    # PySpark's versions differ in how they are told the zone, and agree that it is UTC.
+    return pa.timestamp("us", "UTC") if isinstance(spark, types.TimestampType) else to_arrow_type(spark)
+
+
+def _gathered(tables: Iterable[rowcall.Table]) -> Iterator[pa.Table]:
+    held, size = [], 0
+    for table in tables:
+        held.append(table.to_arrow())
+        size += held[-1].get_total_buffer_size()
+        if size >= _BATCH_BYTES:
+            yield pa.concat_tables(held)
+            held, size = [], 0
+    if held:
+        yield pa.concat_tables(held)
+
+
+def _converted(column: pa.ChunkedArray, wanted: pa.DataType) -> pa.Array:
+    array = column.combine_chunks()
+    if pa.types.is_duration(wanted):
+        return array.view(wanted)
+    return array if array.type == wanted else array.cast(wanted)
