@@ -22,8 +22,11 @@ bool continues(char byte) { return (byte & 0xC0) == 0x80; }
 
 Document::Document(std::string encoding, std::string_view bytes) : source(bytes) {
   std::size_t from = 0;
-  for (const auto& [mark, name] :
-       {std::pair{"\xEF\xBB\xBF"sv, "utf-8"}, {"\xFF\xFE"sv, "utf-16le"}, {"\xFE\xFF"sv, "utf-16be"}}) {
+  for (const auto& [mark, name] : {std::pair{"\xEF\xBB\xBF"sv, "utf-8"},
+                                   {"\xFF\xFE"sv, "utf-16le"},
+                                   {"\xFE\xFF"sv, "utf-16be"},
+                                   {"\xFF\xFE\0\0"sv, "utf-32le"},
+                                   {"\0\0\xFE\xFF"sv, "utf-32be"}}) {
     if (!source.starts_with(mark)) continue;
     encoding = name;
     from = mark.size();
@@ -45,7 +48,7 @@ void Document::decode(const std::string& encoding, std::size_t from) {
     const std::string character{buffer.data(), out};
     return detail::is_utf8(character) ? character : "";
   };
-  const std::size_t unit = encoding.starts_with("utf-16") ? 2 : 1;
+  const std::size_t unit = encoding.starts_with("utf-32") ? 4 : encoding.starts_with("utf-16") ? 2 : 1;
   while (from < source.size()) {
     const bool ascii = unit == 1 && (source[from] & 0x80) == 0;
     std::string character{source.substr(from, ascii ? 1 : 0)};
