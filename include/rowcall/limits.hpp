@@ -16,6 +16,8 @@ inline constexpr std::size_t max_repeats = 10'000;
 inline constexpr std::uint32_t max_header_line = 100;
 /// How many line breaks the quoted names of a header may hold in all.
 inline constexpr std::uint32_t max_header_breaks = 1000;
+/// The names in a header, whether or not they are read.
+inline constexpr std::size_t max_header_columns = 1'000'000;
 /// A read that keeps its tables keeps its rejects too. Its `max_held_rejects` may say otherwise.
 inline constexpr std::uint64_t default_max_held_rejects = 10'000'000;
 

@@ -111,7 +111,12 @@ struct Block {
   bool exact = false;  ///< `context` is true, and the chunk starts with a record. Otherwise both are guesses.
 
   // Framing.
-  std::optional<Decoder> decoder;
+  mutable std::optional<Decoder> decoder;
+  /// The last place in `physical` that was looked up in the chunk, from which the next is quick to find.
+  mutable struct {
+    std::uint32_t physical = 0;
+    std::size_t source = 0;
+  } looked_up;
   PaddedText decoded;
   std::string_view physical;  ///< The decoded chunk.
   std::string_view text;      ///< What the frames lie in: the same, unless lines are joined.

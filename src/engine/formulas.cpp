@@ -214,7 +214,9 @@ void judge_rows(Block& block, Table& table) {
 }
 
 std::string failure_message(const Formula& formula, State failure) {
-  return fmt::format("{} cannot be worked out: {}", formula.text, explain(failure));
+  const bool may_be_long = failure == State::overflow && formula.expression.type().kind == Type::text;
+  return fmt::format("{} cannot be worked out: {}{}", formula.text, explain(failure),
+                     may_be_long ? ", or too long (max_computed_text_bytes)" : "");
 }
 
 std::string_view explain(State failure) {

@@ -87,6 +87,7 @@ void frame_from_lines(Block& block) {
 void decode_text(Block& block) {
   const bool last = block.chunk.ending == Ending::file;
   block.arena.reset();
+  block.looked_up = {};
   block.text = block.chunk.bytes.view();
   if (block.setup.encoding->kind() != Encoding::Kind::utf8) {
     if (!block.decoder) block.decoder.emplace(*block.setup.encoding);

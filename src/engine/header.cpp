@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/framing.hpp"
+#include "engine/header_line.hpp"
 #include "engine/header_match.hpp"
 #include "engine/recognition.hpp"
 #include "engine/show.hpp"
@@ -15,15 +16,6 @@ namespace rowcall::detail {
 namespace {
 
 constexpr std::array<std::string_view, 4> usual_delimiters{",", "|", ";", "\t"};
-
-constexpr std::string_view open_quote = "a quote in it is not closed on its line, and a name cannot hold a line break";
-
-struct Candidate {
-  Frame line;
-  std::string delimiter;
-  std::vector<std::string> names;
-  std::size_t shared = 0;  ///< With the layout.
-};
 
 class HeaderSearch {
  public:
@@ -42,21 +34,27 @@ class HeaderSearch {
   bool run(bool decide_now) {
     const bool listed = !record().fields.empty();
     // A line that names only some columns, the others having defaults, may be a title above the header.
-    std::optional<Candidate> fullest;
-    while (next_line()) {
+    std::optional<HeaderLine> fullest;
+    // Of those that name them all, the first to end, so that a quote left open above it holds nothing up.
+    std::optional<HeaderLine> full;
+    while (!(full && full->last_line() < lines_.size()) && next_line()) {
       for (const std::string_view delimiter : listed ? delimiters_ : std::vector<std::string_view>{}) {
-        Candidate candidate = split(lines_.back(), delimiter);
+        HeaderLine candidate = split(lines_.back(), delimiter);
         if (!matcher_.names_every_column(candidate.names)) continue;
         candidate.shared = matcher_.shared_names(candidate.names);
-        if (candidate.shared == matcher_.column_count()) return adopt(candidate);
-        if (!fullest || candidate.shared > fullest->shared) fullest = std::move(candidate);
+        if (candidate.shared < matcher_.column_count()) {
+          if (!fullest || candidate.shared > fullest->shared) fullest = std::move(candidate);
+        } else if (!full || candidate.last_line() < full->last_line()) {
+          full = std::move(candidate);
+        }
       }
     }
+    if (full) return adopt(*full);
     seen_all_ |= decide_now;
-    if (listed && !seen_all_) return false;
+    if (listed && (!seen_all_ || (quote_is_open_ && !decide_now))) return false;
     if (fullest) return adopt(*fullest);
 
-    std::vector<Candidate> best;  // Under each delimiter.
+    std::vector<HeaderLine> best;  // Under each delimiter.
     for (const std::string_view delimiter : delimiters_) {
       if (auto candidate = best_unclaimed(delimiter, listed)) {
         best.push_back(std::move(*candidate));
@@ -64,8 +62,9 @@ class HeaderSearch {
         return false;
       }
     }
+    if (quote_is_open_ && !decide_now) return false;
     if (best.empty()) return give_up();
-    const auto rank = [listed](const Candidate& candidate) {
+    const auto rank = [listed](const HeaderLine& candidate) {
       const std::int64_t line = candidate.line.line;
       return std::tuple{candidate.shared, listed ? -line : line, candidate.names.size()};
     };
@@ -94,24 +93,14 @@ class HeaderSearch {
     return true;
   }
 
-  Candidate split(const Frame& line, std::string_view delimiter) const {
-    Dialect dialect = setup_.dialect;
-    dialect.delimiter = delimiter;
-    const std::string_view text = block_.text_of(line.span());
-    Candidate candidate{line, dialect.delimiter, {}};
-    if (is_comment(text, 0, dialect.comment)) return candidate;
-    Buffer<std::uint32_t> ends;
-    if (RowReader(text, Ending::file, dialect).read(0, false, ends).fault != QuoteFault::none) return candidate;
-    std::size_t begin = 0;
-    for (const std::uint32_t end : ends) {
-      candidate.names.emplace_back(chars::trim_spaces(unquote(text.substr(begin, end - begin), dialect)));
-      begin = end + delimiter.size();
-    }
+  HeaderLine split(const Frame& line, std::string_view delimiter) {
+    HeaderLine candidate = split_header(block_, line, delimiter);
+    quote_is_open_ |= candidate.fault == HeaderLine::Fault::needs_more_text;
     return candidate;
   }
 
   /// Of the lines that no other record takes: the one that shares most names, or else the first.
-  std::optional<Candidate> best_unclaimed(std::string_view delimiter, bool listed) {
+  std::optional<HeaderLine> best_unclaimed(std::string_view delimiter, bool listed) {
     setup_.dialect.delimiter = delimiter;
     setup_.derive_syntax();
     Block trial(setup_);
@@ -121,51 +110,79 @@ class HeaderSearch {
     trial.context = block_.context;
     frame_text(trial, at_);
     recognise(trial, sift_lines(trial));
-    std::optional<Candidate> best;
+    std::optional<HeaderLine> best;
     for (std::uint32_t frame = 0; frame < trial.frames().size() && (listed || !best); ++frame) {
       if (trial.kinds[frame] != type_ && trial.kinds[frame] != kinds::unknown) continue;
-      Candidate candidate = split(lines_[frame], delimiter);
+      HeaderLine candidate = split(lines_[frame], delimiter);
       candidate.shared = matcher_.shared_names(candidate.names);
       if (!best || candidate.shared > best->shared) best = std::move(candidate);
     }
     return best;
   }
 
-  void report(const Candidate& header, Level level, std::string message) {
+  void report(const HeaderLine& header, Level level, std::string message) {
     Problem& problem = problems_.emplace_back();
     problem.level = level;
     problem.code = Code::header;
     problem.line = header.line.line + 1;
     problem.record = record().name;
     problem.message = std::move(message);
-    point_at(problem, block_.text, {header.line.begin, header.line.begin});
+    point_at(problem, block_, header.line.span(), {header.line.begin, header.line.begin});
     problem.column = 0;
   }
 
-  Heading& take_line(const Candidate& header) {
+  Heading& take_line(const HeaderLine& header) {
     setup_.dialect.delimiter = header.delimiter;
     Heading& heading = setup_.heading.emplace();
     heading.text = block_.text_of(header.line.span());
+    heading.shown = shown_text(block_, header.line.span());
     heading.line = header.line.line;
-    heading.end = header.line.end;
+    heading.end = header.breaks == 0 ? header.line.end : header.line.begin;
     heading.width = heading.named_width = static_cast<std::uint32_t>(std::max<std::size_t>(header.names.size(), 1));
     while (heading.named_width > 1 && header.names[heading.named_width - 1].empty()) --heading.named_width;
     return heading;
   }
 
-  void remember_names(const Candidate& header) {
+  /// Once the heading is known to match or not.
+  bool finish(const HeaderLine& header) {
     Heading& heading = *setup_.heading;
-    if (heading.matches && heading.named_width >= 2)
-      heading.names.assign(header.names.begin(), header.names.begin() + heading.named_width);
+    if (heading.matches && heading.named_width >= 2) {
+      for (const std::string& name : std::span{header.names}.first(heading.named_width))
+        heading.keys.push_back(header_key(name));
+      heading.sorted_keys = heading.keys;
+      std::ranges::sort(heading.sorted_keys);
+    }
+    setup_.derive_syntax();
+    Buffer<std::uint32_t> ends;
+    if (header.breaks != 0 && heading.matches &&
+        RowReader(heading.text, Ending::file, setup_.dialect).read(0, true, ends).fault != QuoteFault::none) {
+      report(
+          header, Level::error,
+          fmt::format(
+              R"(the header is {}: its lines each look like a row; set "multiline" to true if a name holds a line break)",
+              in_quotes(heading.shown)));
+    }
+    return true;
   }
 
-  bool has_open_quote(const Frame& line) const {
-    return std::ranges::any_of(delimiters_,
-                               [&](std::string_view delimiter) { return split(line, delimiter).names.empty(); });
+  /// What keeps a line of one name or none from being split at some delimiter; empty if nothing does.
+  std::string why_unsplit(const HeaderLine& header) {
+    for (const std::string_view delimiter : header.names.size() <= 1 ? delimiters_ : std::vector<std::string_view>{}) {
+      const HeaderLine::Fault fault = split(lines_[header.line.line], delimiter).fault;
+      if (fault == HeaderLine::Fault::too_wide)
+        return fmt::format("it has more than {} columns (max_header_columns)", max_header_columns);
+      if (fault == HeaderLine::Fault::none) continue;
+      return setup_.dialect.multiline
+                 ? fmt::format(
+                       "a quote in it is not closed at the end of a name, within {} line breaks (max_header_breaks)",
+                       max_header_breaks)
+                 : "a quote in it is not closed at the end of a name, and in this layout no value holds a line break";
+    }
+    return {};
   }
 
-  std::string delimiter_hint(const Candidate& header) const {
-    if (header.names.size() <= 1 && has_open_quote(header.line)) return std::string{"; "}.append(open_quote);
+  std::string delimiter_hint(const HeaderLine& header) {
+    if (const std::string why = why_unsplit(header); !why.empty()) return fmt::format("; {}", why);
     const std::string& comment = setup_.dialect.comment;
     for (const Frame& above : std::span{lines_}.first(comment.empty() ? 0 : header.line.line)) {
       const std::string_view text = block_.text_of(above.span());
@@ -174,7 +191,8 @@ class HeaderSearch {
       }
     }
     for (const std::string_view other : usual_delimiters) {
-      if (matcher_.shared_names(split(header.line, other).names) > matcher_.shared_names(header.names)) {
+      const HeaderLine rival = split(lines_[header.line.line], other);
+      if (rival.breaks <= header.breaks && matcher_.shared_names(rival.names) > matcher_.shared_names(header.names)) {
         return fmt::format(R"(; the file's delimiter seems to be {}, but "delimiter" is {})", in_quotes(other),
                            in_quotes(header.delimiter));
       }
@@ -184,42 +202,38 @@ class HeaderSearch {
                : fmt::format(R"(; it is not {} text, so set "encoding" to the file's own)", setup_.encoding->name());
   }
 
-  bool adopt(const Candidate& header) {
+  bool adopt(const HeaderLine& header) {
     Heading& heading = take_line(header);
     HeaderMatch match =
         matcher_.match(std::span{header.names}.first(std::min<std::size_t>(heading.named_width, header.names.size())));
     heading.places = std::move(match.places);
     heading.matches = match.faults.empty();
-    remember_names(header);
     if (!heading.matches) {
       report(header, Level::error,
-             fmt::format("the header is {}: {}{}", in_quotes(heading.text), match.faults, delimiter_hint(header)));
+             fmt::format("the header is {}: {}{}", in_quotes(heading.shown), match.faults, delimiter_hint(header)));
     } else if (!match.warnings.empty()) {
       report(header, Level::warn, std::move(match.warnings));
     }
-    setup_.derive_syntax();
-    return true;
+    return finish(header);
   }
 
   /// `rival` splits the same line at another delimiter.
-  bool adopt_as_columns(const Candidate& header, const Candidate* rival) {
+  bool adopt_as_columns(const HeaderLine& header, const HeaderLine* rival) {
     const Heading& heading = take_line(header);
     std::string fault;
     if (rival != nullptr) {
       fault = fmt::format(R"(both {} and {} divide it; set "delimiter")", in_quotes(header.delimiter),
                           in_quotes(rival->delimiter));
-    } else if (header.names.size() <= 1 && has_open_quote(header.line)) {
-      fault = open_quote;
+    } else if (std::string why = why_unsplit(header); !why.empty()) {
+      fault = std::move(why);
     } else if (!is_utf8(heading.text) || heading.text.find('\0') != std::string::npos) {
       fault = "it cannot be read" + delimiter_hint(header);
     } else {
       fault = add_columns(setup_, std::span{header.names}.first(heading.named_width));
     }
-    remember_names(header);
     if (!fault.empty())
-      report(header, Level::error, fmt::format("the header is {}: {}", in_quotes(heading.text), fault));
-    setup_.derive_syntax();
-    return true;
+      report(header, Level::error, fmt::format("the header is {}: {}", in_quotes(heading.shown), fault));
+    return finish(header);
   }
 
   bool give_up() {
@@ -229,7 +243,7 @@ class HeaderSearch {
     problem.code = Code::header;
     problem.record = record().name;
     problem.message = lines_.size() == max_header_line
-                          ? fmt::format("there is no header in the first {} lines", max_header_line)
+                          ? fmt::format("there is no header in the first {} lines (max_header_line)", max_header_line)
                           : "the file has no header";
     return true;
   }
@@ -241,8 +255,9 @@ class HeaderSearch {
   HeaderMatcher matcher_;
   std::vector<std::string_view> delimiters_;
   std::vector<Frame> lines_;
-  std::uint32_t at_ = 0;   // After them.
-  bool seen_all_ = false;  // No other line could be the header.
+  std::uint32_t at_ = 0;        // After them.
+  bool seen_all_ = false;       // No other line could be the header.
+  bool quote_is_open_ = false;  // More text may yet make a line the start of a wrapped header.
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <rowcall/errors.hpp>
 #include <rowcall/values/characters.hpp>
 
+#include "engine/header_line.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
@@ -33,8 +34,7 @@ void add_clause(std::string& text, const std::vector<std::string>& items, std::s
 
 HeaderMatcher::HeaderMatcher(const RecordPlan& record) : record_(record) {
   for (std::size_t index = 0; index < record.fields.size(); ++index) {
-    if (has_column(record.fields[index]))
-      fields_.emplace(to_lower(chars::trim_spaces(record.fields[index].label)), index);
+    if (has_column(record.fields[index])) fields_.emplace(header_key(record.fields[index].label), index);
   }
 }
 
@@ -64,10 +64,10 @@ std::string HeaderMatcher::exact_difference(Names names) const {
   std::size_t place = 0;
   for (const Field& field : record_.fields) {
     if (!has_column(field)) continue;
-    if (place < names.size() && names[place] == chars::trim_spaces(field.label)) {
+    if (place < names.size() && names[place] == header_name(field.label)) {
       ++place;
     } else if (field.fallback.index() == 0 || std::ranges::any_of(names, [&](const std::string& name) {
-                 return to_lower(name) == to_lower(field.label);
+                 return to_lower(name) == header_key(field.label);
                })) {
       return fmt::format(R"(column {} is {}, where "header": "exact" needs {})", place + 1,
                          place < names.size() ? in_quotes(names[place]) : "missing", in_quotes(field.label));
@@ -109,6 +109,8 @@ HeaderMatch HeaderMatcher::match(Names names) const {
 }
 
 std::string add_columns(Setup& setup, std::span<const std::string> names) {
+  if (names.size() > max_fields)
+    return fmt::format("it has {} columns, and a record at most {} (max_fields)", names.size(), max_fields);
   LayoutSpec spec = setup.spec();
   std::vector<FieldSpec>& fields = spec.records[*setup.plan().header_record].fields;
   std::unordered_set<std::string> seen;

@@ -119,6 +119,24 @@ void cut(Block& block, std::uint32_t frame, std::optional<std::size_t> type, Ins
     add_other_places(block, block.frame(frame), inspection.fields);
 }
 
+/// Spells out the source's bytes where decoding left a mark, and moves the spans and positions to match.
+void show_undecoded(const Block& block, Span span, Inspection& inspection) {
+  std::string text;
+  std::vector<std::uint32_t> positions{0};
+  std::vector<std::uint32_t> moved{0};
+  for (std::uint32_t at = 0; at < span.size(); ++at) {
+    const std::uint32_t place = block.physical_place(span.begin + at);
+    text += inspection.text[at] == '\xFF' ? shown_text(block, {place, place + 1}) : inspection.text.substr(at, 1);
+    positions.resize(text.size() + 1, inspection.positions[at + 1]);
+    moved.push_back(static_cast<std::uint32_t>(text.size()));
+  }
+  inspection.text = std::move(text);
+  inspection.positions = std::move(positions);
+  for (InspectedField& field : inspection.fields) {
+    if (field.span) field.span = Span{moved[field.span->begin], moved[field.span->end]};
+  }
+}
+
 }  // namespace
 
 std::optional<Inspection> inspect(const Batch& batch, std::uint64_t line, std::optional<std::size_t> forced) {
@@ -139,14 +157,14 @@ std::optional<Inspection> inspect(const Batch& batch, std::uint64_t line, std::o
     if (*frame <= finding->frame && finding->frame <= *frame + inner_frames(block, *frame))
       inspection.problems.push_back(problem_of(block, *finding, block.context.lines));
   }
-  if (kind == kinds::blank || kind == kinds::comment || kind == kinds::between_sets) return inspection;
-
-  cut(block, *frame, forced || !kinds::is_record(kind) ? forced : std::size_t{kind}, inspection);
+  if (kind != kinds::blank && kind != kinds::comment && kind != kinds::between_sets)
+    cut(block, *frame, forced || !kinds::is_record(kind) ? forced : std::size_t{kind}, inspection);
   for (InspectedField& field : inspection.fields) {
     if (!field.span) continue;
     const auto within = [span](std::uint32_t at) { return std::clamp(at, span.begin, span.end) - span.begin; };
     field.span = Span{within(field.span->begin), within(field.span->end)};
   }
+  if (block.decoder) show_undecoded(block, span, inspection);
   return inspection;
 }
 

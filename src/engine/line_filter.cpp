@@ -51,7 +51,7 @@ bool stands_first(const Plan& plan, const RecordPlan& record, const Field& tag) 
 
 }  // namespace
 
-LineFilter::LineFilter(const Plan& plan, const Dialect& dialect, std::span<const std::string_view> header_starts,
+LineFilter::LineFilter(const Plan& plan, const Dialect& dialect, std::span<const std::string> header_starts,
                        Kind rest) {
   const bool delimited = plan.spec.format == Format::delimited;
   for (const char byte : {' ', '\t', '\r', '\n', '\x1A', delimited ? dialect.delimiter[0] : ' '})

@@ -18,7 +18,7 @@ class LineFilter {
  public:
   LineFilter() = default;
   ///  `rest` is the kind of a line that no record type claims.
-  LineFilter(const Plan& plan, const Dialect& dialect, std::span<const std::string_view> header_starts, Kind rest);
+  LineFilter(const Plan& plan, const Dialect& dialect, std::span<const std::string> header_starts, Kind rest);
 
   /// Sets the kind of each frame, or `kinds::undecided` if it takes more than its first few bytes.
   void classify(const char* text, std::span<const Frame> frames, Kind* kinds) const;

@@ -114,7 +114,7 @@ Report Pipeline::finish() {
   end_early();
   Report report = tally_.report(given_.spec().max_rejects, complete_ && !range_);
   report.name = setup_.name;
-  if (setup_.heading) report.header = printable(setup_.heading->text);
+  if (setup_.heading) report.header = setup_.heading->shown;
   if (range_) report.bytes -= std::min(report.bytes, range_->begin);
   if (range_ && complete_) report.receipt = save_receipt({range_->membership, report});
   return report;

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "engine/formulas.hpp"
 #include "engine/groups.hpp"
+#include "engine/show.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
@@ -77,33 +76,13 @@ void list_findings(Block& block) {
   std::ranges::stable_sort(block.found, {}, [](const Finding* finding) { return finding->frame; });
 }
 
-/// Decoding left one mark for whatever it could not read; this shows the bytes that `source` has there.
-std::string with_source_bytes(Decoder& decoder, std::string_view source, std::string_view text) {
-  std::string shown;
-  for (std::size_t mark = 0; (mark = text.find('\xFF')) != std::string_view::npos; text.remove_prefix(mark + 1)) {
-    shown += text.substr(0, mark);
-    source.remove_prefix(decoder.source_size(source, text.substr(0, mark)));
-    const std::string_view bytes = source.substr(0, decoder.source_size(source, text.substr(mark, 1)));
-    for (const char byte : bytes) shown += fmt::format("\\x{:02X}", static_cast<std::uint8_t>(byte));
-    source.remove_prefix(bytes.size());
-  }
-  return shown += text;
-}
-
 void list_rejects(Block& block) {
-  std::size_t source_offset = 0;
-  std::uint32_t text_offset = 0;
   for (const Finding* finding : block.found) {
     if (!finding->rejects) continue;
     const Span span = block.physical_span(block.frame(finding->frame));
-    const std::string_view passed = Span{std::exchange(text_offset, span.begin), span.begin}.in(block.physical.data());
-    source_offset += block.decoder ? block.decoder->source_size(block.chunk.bytes.view().substr(source_offset), passed)
-                                   : passed.size();
+    const std::size_t source_offset = source_place(block, span.begin);
     std::string_view raw = span.in(block.physical.data());
-    if ((!block.damage.empty() || block.setup.joins) && !is_utf8(raw)) {
-      const std::string_view source = block.chunk.bytes.view().substr(source_offset);
-      raw = block.arena.copy(block.decoder ? with_source_bytes(*block.decoder, source, raw) : printable(raw));
-    }
+    if ((!block.damage.empty() || block.setup.joins) && !is_utf8(raw)) raw = block.arena.copy(shown_text(block, span));
     block.rejects.push_back({block.line_of(finding->frame), block.chunk.offset + source_offset,
                              block.record_name(block.kinds[finding->frame]), finding->field, finding->code,
                              finding->message, raw});

@@ -104,6 +104,15 @@ JoinSyntax join_syntax(const LayoutSpec& spec, const SetSyntax& sets) {
 
 }  // namespace
 
+std::vector<std::string> Heading::starts() const {
+  std::vector<std::string> all{text};
+  for (const std::string& key : keys) {
+    if (!key.empty()) all.push_back(key);
+    if (!std::ranges::all_of(key, chars::is_ascii)) all.push_back(to_upper(key));
+  }
+  return all;
+}
+
 Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wants wanted,
              std::vector<Problem>& problems)
     : layout(std::move(read_with)),
@@ -153,7 +162,7 @@ void Setup::derive_syntax() {
       if (record.slides && record.header == Header::none) dialect.any_width_up_to = UINT32_MAX;
     }
   }
-  filter = LineFilter(plan(), dialect, heading ? heading->starts() : std::vector<std::string_view>{}, rest_kind());
+  filter = LineFilter(plan(), dialect, heading ? heading->starts() : std::vector<std::string>{}, rest_kind());
   one_column = delimited && catch_all && width_of(*catch_all) == 1 && plan().records[*catch_all].table &&
                !plan().records[*catch_all].slides && !joins;
   if (spec().format == Format::keyvalue && !patterns.empty()) {

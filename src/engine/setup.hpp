@@ -26,21 +26,18 @@ struct Heading {
   static constexpr std::uint32_t absent = UINT32_MAX;
 
   std::string text;
+  std::string shown;                  ///< The same, for people.
   std::uint32_t line = 0;             ///< From 0.
-  std::uint32_t end = 0;              ///< In the text.
+  std::uint32_t end = 0;              ///< In the text. Rows that start before it hold no line break.
   std::uint32_t width = 0;            ///< How many fields a row has.
   std::uint32_t named_width = 0;      ///< Less the last columns, if they have no name.
   std::vector<std::uint32_t> places;  ///< Of each field of the record.
   bool matches = false;               ///< If not, the rows are skipped.
-  std::vector<std::string> names;     ///< The `named_width` of them, if it matches and they are two or more.
+  std::vector<std::string> keys;      ///< Of the `named_width` names, if it matches and they are two or more.
+  std::vector<std::string> sorted_keys;
 
-  /// What the header may start with when it comes again.
-  std::vector<std::string_view> starts() const {
-    std::vector<std::string_view> all(names.begin(), names.end());
-    std::erase(all, "");
-    all.emplace_back(text);
-    return all;
-  }
+  /// What the header may start with when it comes again, but for the case of ASCII letters.
+  std::vector<std::string> starts() const;
 };
 
 /// The unit of a fixed-width position, in the decoded text.

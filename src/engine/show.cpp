@@ -1,9 +1,12 @@
 #include "engine/show.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <rowcall/values/characters.hpp>
 #include <rowcall/values/format.hpp>
+
+#include <fmt/format.h>
 
 #include "value/text.hpp"
 
@@ -46,7 +49,34 @@ std::uint32_t line_in_block(const Block& block, const Finding& finding) {
          count_line_ends(block.physical, {block.physical_place(frame.begin), place_of(block, finding).begin});
 }
 
-void point_at(Problem& problem, std::string_view text, Span place) {
+std::size_t source_place(const Block& block, std::uint32_t at) {
+  if (!block.decoder) return at;
+  auto& known = block.looked_up;
+  if (at < known.physical) known = {};
+  const std::string_view passed = Span{std::exchange(known.physical, at), at}.in(block.physical.data());
+  return known.source += block.decoder->source_size(block.chunk.bytes.view().substr(known.source), passed);
+}
+
+std::string shown_text(const Block& block, Span span) {
+  std::string shown;
+  // Decoding left one mark for whatever it could not read.
+  for (std::uint32_t at = span.begin; block.decoder && at < span.end; ++at) {
+    if (block.physical[at] != '\xFF') continue;
+    shown += printable(Span{std::exchange(span.begin, at + 1), at}.in(block.physical.data()));
+    const std::size_t first = source_place(block, at);
+    for (const char byte : block.chunk.bytes.view().substr(first, source_place(block, at + 1) - first))
+      shown += fmt::format("\\x{:02X}", static_cast<std::uint8_t>(byte));
+  }
+  return shown += printable(span.in(block.physical.data()));
+}
+
+void point_at(Problem& problem, const Block& block, Span within, Span place) {
+  const std::string_view text = within.in(block.physical.data());
+  place = {place.begin - within.begin, std::min(place.end, within.end) - within.begin};
+  const auto printed = [&block](std::string_view part) {
+    const auto begin = static_cast<std::uint32_t>(part.data() - block.physical.data());
+    return shown_text(block, {begin, begin + static_cast<std::uint32_t>(part.size())});
+  };
   const std::string_view above = text.substr(0, place.begin);
   const std::string_view before = above.substr(above.find_last_of("\r\n") + 1);
   const std::uint32_t end = find_line_end(text.substr(0, std::size_t{place.end} + 2 * max_excerpt_bytes), place.begin);
@@ -54,8 +84,8 @@ void point_at(Problem& problem, std::string_view text, Span place) {
   const std::string_view shown = first_bytes(marked);
   const std::string_view after = text.substr(place.begin + marked.size(), end - place.begin - marked.size());
   problem.column = count_chars(before) + 1;
-  problem.excerpt = {printable(last_bytes(before)), printable(shown),
-                     shown.size() < marked.size() ? "" : printable(first_bytes(after))};
+  problem.excerpt = {printed(last_bytes(before)), printed(shown),
+                     shown.size() < marked.size() ? "" : printed(first_bytes(after))};
 }
 
 Problem problem_of(const Block& block, const Finding& finding, std::uint64_t lines_before) {
@@ -69,9 +99,7 @@ Problem problem_of(const Block& block, const Finding& finding, std::uint64_t lin
   // In a file with no lines, the record stands for one.
   const Span line = block.setup.unended ? block.frame(finding.frame).span()
                                         : Span{0, static_cast<std::uint32_t>(block.physical.size())};
-  const Span place = place_of(block, finding);
-  point_at(problem, line.in(block.physical.data()),
-           {place.begin - line.begin, std::min(place.end, line.end) - line.begin});
+  point_at(problem, block, line, place_of(block, finding));
   if (!finding.place) problem.column = 0;
   return problem;
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/framing.hpp"
+#include "engine/header_line.hpp"
 #include "engine/recognition.hpp"
 #include "input/boundary.hpp"
 #include "scan/frames.hpp"
@@ -17,21 +18,21 @@ bool is_header(Block& block, std::uint32_t index) {
   const Frame& frame = block.frame(index);
   std::string_view line = block.text_of(frame.span());
   if (line == heading->text || (chars::skip(line, chars::byte_order_mark) && line == heading->text)) return true;
-  if (heading->names.empty() || frame.count < heading->names.size()) return false;
+  if (heading->keys.empty() || frame.count < heading->keys.size()) return false;
 
-  const auto same = [](std::string_view one, std::string_view other) { return chars::same_letters(one, other); };
-  std::vector<std::string> names;
+  std::vector<std::string> keys;
   for (std::uint32_t place = 0; place < frame.count; ++place) {
     const std::string unquoted = unquote(block.text_of(block.rows.field(frame, place)), block.setup.dialect);
     std::string_view name = unquoted;
     if (place == 0) chars::skip(name, chars::byte_order_mark);
-    name = chars::trim_spaces(name);
-    if (place >= heading->names.size() && name.empty()) continue;
-    if (std::ranges::none_of(heading->names, [&](const std::string& known) { return same(known, name); })) return false;
-    names.emplace_back(name);
+    std::string key = header_key(name);
+    if (place >= heading->keys.size() && key.empty()) continue;
+    if (place >= heading->keys.size() || !std::ranges::binary_search(heading->sorted_keys, key)) return false;
+    keys.push_back(std::move(key));
   }
-  if (std::ranges::equal(names, heading->names, same)) return true;
-  if (!std::ranges::is_permutation(names, heading->names, same)) return false;
+  if (keys == heading->keys) return true;
+  std::ranges::sort(keys);
+  if (keys != heading->sorted_keys) return false;
   block.findings.push_back({.frame = index,
                             .code = Code::header,
                             .message = "the header comes again, with its columns in another order",

@@ -31,6 +31,14 @@ def read(layout, text):
     [
         (table(), 'a,b\n1,2\n"a","b"\n3,4\nA , B,\n', [("1", "2"), ("3", "4")]),
         (table(), f"a,b\n1,2\n{BOM}A,b\n", [("1", "2")]),
+        (table([]), "école,год\n1,2\nÉCOLE,ГОД\n3,4\n", [("1", "2"), ("3", "4")]),
+        (table([]), "Рост,b\n1,2\nрост,B\n", [("1", "2")]),
+        (table(), 'a,b,"Unit\nPrice"\r\n1,x,3\r\n', [("1", "x")]),
+        (table(), '"x\ny",b,"z\nw",a\r\n1,2,3,4\r\n"x\ny",b,"z\nw",a\r\n', [("4", "2")]),
+        (table(), '"Stock\n"A\n",b\n1,2\n', [("1", "2")]),
+        (table([{"name": "p", "column": "unit price"}]), 'id;"Unit \r\nPrice"\r\n1;2\r\n', [("2",)]),
+        (table([{"name": "p", "column": "Unit\nPrice"}]), 'id,"Unit\r\nPrice"\n1,2\nid,Unit Price\n', [("2",)]),
+        (table([], multiline=True), 'a,"b\n1,2"\n3,4\n', [("3", "4")]),
         (table(), "a,b\na,a\n", [("a", "a")]),
         (table([{"name": "a"}]), "a\nA\n", [("A",)]),
         (table([{"name": "a"}]), "a\n1\n\x1a\r\n", [("1",)]),
@@ -53,6 +61,27 @@ def test_it_reads_like_the_clean_file(layout, text, rows):
     assert [tuple(row.values()) for row in result["r"].to_pylist()] == rows
 
 
+def test_a_wrapped_name_is_one_line_in_the_table():
+    result = read(table([]), 'id,"Unit\nPrice"\r\n1,3\r\n1,2,3\r\n')
+    assert result["r"].to_pylist() == [{"id": "1", "Unit Price": "3"}]
+    assert [reject["line"] for reject in result.rejects.to_pylist()] == [4]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "data", "shown"),
+    [
+        ("windows-1252", b"a,b\n\xe9\x81,\x9d\n", r"é\x81,\x9D"),
+        ("windows-1252", b"\xe9\x81,b\n1,2\n", r'the header is "é\x81,b": "a" is missing; "é\x81" is not'),
+        ("shift_jis", "a,b\n日本".encode("shift_jis") + b"\xfd,1\n", r"日本\xFD,1"),
+        ("utf-16le", "a,b\nx\ud800,y\n".encode("utf-16le", "surrogatepass"), r"x\x00\xD8,y"),
+    ],
+)
+def test_a_message_shows_the_bytes_that_did_not_decode(encoding, data, shown):
+    report = read(table(encoding=encoding), data).report
+    assert shown in str(report)
+    assert r"\xFF" not in f"{report} {report.header}"
+
+
 REPEATING = [{"name": "a"}, {"name": "g", "repeat": 2, "fields": [{"name": "b"}]}]
 SHIFTABLE = {"name": "r", "fields": [{"name": "id", "width": 3}, {"name": "n", "width": 4, "type": "int"}]}
 
@@ -60,8 +89,10 @@ SHIFTABLE = {"name": "r", "fields": [{"name": "id", "width": 3}, {"name": "n", "
 @pytest.mark.parametrize(
     ("layout", "text", "code", "cause"),
     [
-        (table([]), 'id,name,"Unit\nPrice"\r\n1,x,3\r\n', "header", "line break"),
-        (table(), 'a,b,"Unit\nPrice"\r\n1,x,3\r\n', "header", "line break"),
+        (table([], multiline=False), 'id,name,"Unit\nPrice"\r\n1,x,3\r\n', "header", "line break"),
+        (table([]), 'id,name,"Unit\r\n1,x,3\r\n', "header", "not closed"),
+        (table([]), 'a,"b\n1,2"\n3,4\n', "header", '"multiline"'),
+        (table([]), "é,b\n1,2\nB,É\n", "header", "another order"),
         (table(), "a,b\n1,2\nb,a\n4,3\n", "header", "another order"),
         (table([{"name": "n", "column": "#"}, AB[1]], comment="#"), "#,b\n1,2\n", "header", '"comment"'),
         (table(AB, {"name": "t", "at": "last", "pattern": "END"}), "a,b\n1,2\n", "structure", "t as the last line"),

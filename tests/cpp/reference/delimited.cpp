@@ -4,30 +4,27 @@
 #include <rowcall/values/characters.hpp>
 
 #include "file.hpp"
+#include "value/text.hpp"
 
 namespace rowcall::reference {
 namespace {
 
 bool is_header(const File& file, const Record& row) {
   if (!file.header) return false;
-  const std::string header{file.document.line(file.header->line)};
+  const std::string header{file.text({file.header->line, file.header->last})};
   return file.text(row) == header || file.text(row) == "\xEF\xBB\xBF" + header;
 }
 
-/// Does the row hold the header's names, in any order and ASCII case? Another order fails the file.
+/// Does the row hold the header's names, in any order and case? Another order fails the file.
 bool repeats_header(File& file, const Record& row) {
   if (!file.header || !file.header->good || file.header->names.size() < 2) return false;
-  const auto folded = [](std::string name) {
-    for (char& c : name) c = detail::chars::lower(c);
-    return name;
-  };
   std::vector<std::string> wanted;
   std::vector<std::string> names;
-  for (const std::string& name : file.header->names) wanted.push_back(folded(name));
+  for (const std::string& name : file.header->names) wanted.push_back(detail::to_lower(name));
   for (const Piece& piece : row.pieces) {
     const bool marked = names.empty() && piece.text.starts_with("\xEF\xBB\xBF");
-    const std::string name{stripped(std::string_view{piece.text}.substr(marked ? 3 : 0))};
-    if (!name.empty() || &piece - row.pieces.data() < std::ssize(wanted)) names.push_back(folded(name));
+    const std::string name = unwrapped(std::string_view{piece.text}.substr(marked ? 3 : 0));
+    if (!name.empty() || &piece - row.pieces.data() < std::ssize(wanted)) names.push_back(detail::to_lower(name));
   }
   if (!std::ranges::is_permutation(names, wanted)) return false;
   if (names != wanted) file.note(Level::error, Code::header, file.number(row));
@@ -80,7 +77,8 @@ void frame_delimited(File& file) {
       ++(file.is_comment(line) ? counts.comment : counts.blank);
       continue;
     }
-    const bool below_header = !file.header || line > file.header->line;
+    const bool below_header =
+        !file.header || line >= file.header->line + (file.header->last == file.header->line ? 1 : 0);
     auto [row, reach] = split_row(file, line, below_header && multiline);
     if (reach > spec.max_record_bytes) return file.stop(line);
     if (is_header(file, row) || repeats_header(file, row)) {

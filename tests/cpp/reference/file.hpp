@@ -92,6 +92,7 @@ struct Heading {
   std::string delimiter;
   std::vector<std::string> names{};  ///< Less any empty ones at the end.
   std::size_t width = 1;             ///< With those.
+  std::size_t last = 0;              ///< Later than `line` if a name is wrapped.
   bool good = false;                 ///< Rows can be read by it.
 };
 
@@ -164,9 +165,12 @@ struct Split {
 };
 
 /// The row that starts at a line of a delimited file.
-Split split_row(const File& file, std::size_t line, bool multiline);
+Split split_row(const File& file, std::size_t line, bool multiline, bool heed_strays = true);
 /// Sets the file's header and delimiter, and notes what is wrong with the header.
 void find_header(File& file);
+/// A header's name with its lines stripped, and joined by spaces.
+std::string unwrapped(std::string_view name);
+
 /// Which of the header's columns a field is.
 std::optional<std::size_t> column_of(std::span<const std::string> names, const Field& field);
 

@@ -19,10 +19,12 @@ std::size_t times_in(const std::vector<std::string>& names, const std::string& n
 
 /// The line as a header under the file's present delimiter. With a quote fault it has no names.
 Heading heading_at(const File& file, std::size_t line) {
-  const Record row = split_row(file, line, false).row;
-  Heading heading{line, file.delimiter};
-  if (row.fault || file.is_comment(line)) return heading;
-  for (const Piece& piece : row.pieces) heading.names.emplace_back(stripped(piece.text));
+  const Record row = split_row(file, line, file.plan.spec.multiline != false && !file.joins(), false).row;
+  Heading heading{.line = line, .delimiter = file.delimiter, .last = line};
+  const bool too_long = row.last - line > max_header_breaks || file.text(row).size() > file.plan.spec.max_record_bytes;
+  if (row.fault || too_long || file.is_comment(line)) return heading;
+  heading.last = row.last;
+  for (const Piece& piece : row.pieces) heading.names.push_back(unwrapped(piece.text));
   heading.width = heading.names.size();
   while (heading.names.size() > 1 && heading.names.back().empty()) heading.names.pop_back();
   return heading;
@@ -33,7 +35,7 @@ std::vector<std::string> wanted_names(const File& file, const Heading& heading) 
   std::vector<std::string> names;
   for (const Field& field : header_plan(file).fields) {
     if (!field.formula && (field.fallback.index() == 0 || column_of(heading.names, field)))
-      names.push_back(field.label);
+      names.push_back(unwrapped(field.label));
   }
   return names;
 }
@@ -66,8 +68,13 @@ std::vector<Heading> candidates(File& file, const std::vector<std::string>& deli
       if (const Heading heading = heading_at(file, line); names_every_column(file, heading)) found.push_back(heading);
     }
   }
-  if (!found.empty())
-    return {*std::ranges::max_element(found, {}, [&](const Heading& h) { return shared_names(file, h); })};
+  const auto columns = static_cast<std::size_t>(
+      std::ranges::count(header_plan(file).fields, false, [](const Field& f) { return f.formula.has_value(); }));
+  const auto rank = [&](const Heading& heading) {
+    const std::size_t shared = shared_names(file, heading);
+    return std::pair{shared, shared == columns ? ~heading.last : 0};
+  };
+  if (!found.empty()) return {*std::ranges::max_element(found, {}, rank)};
   for (const std::string& delimiter : delimiters) {
     file.delimiter = delimiter;
     std::vector<Heading> unclaimed;
@@ -90,8 +97,8 @@ bool fits_fields(File& file, const Heading& heading) {
 }
 
 bool gives_columns(File& file, const Heading& heading) {
-  const Line& line = file.document.lines[heading.line];
-  if (heading.names.empty() || file.document.first_undecoded(line.begin, line.end)) return false;
+  const Record row{heading.line, heading.last};
+  if (heading.names.empty() || file.document.first_undecoded(file.begin(row), file.end(row))) return false;
 
   std::vector<std::string> names;
   for (const std::string& given : heading.names) {
@@ -105,9 +112,17 @@ bool gives_columns(File& file, const Heading& heading) {
 
 }  // namespace
 
+std::string unwrapped(std::string_view name) {
+  const std::size_t end = name.find_first_of("\r\n");
+  std::string first{stripped(name.substr(0, end))};
+  if (end == std::string_view::npos) return first;
+  const std::string rest = unwrapped(name.substr(end + 1));
+  return first.append(first.empty() || rest.empty() ? "" : " ").append(rest);
+}
+
 std::optional<std::size_t> column_of(std::span<const std::string> names, const Field& field) {
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (same_name(names[i], field.label)) return i;
+    if (same_name(names[i], unwrapped(field.label))) return i;
   }
   return {};
 }
@@ -132,8 +147,9 @@ void find_header(File& file) {
   }
   file.delimiter = header.delimiter;
   header.good = plan.fields.empty() ? !ambiguous && gives_columns(file, header) : fits_fields(file, header);
-  if (!header.good) file.note(Level::error, Code::header, header.line + 1, plan.name);
-  file.outcome.report.header = detail::printable(file.document.line(header.line));
+  const bool looks_like_rows = header.last != header.line && split_row(file, header.line, true).row.fault;
+  if (!header.good || looks_like_rows) file.note(Level::error, Code::header, header.line + 1, plan.name);
+  file.outcome.report.header = detail::printable(file.text({header.line, header.last}));
 }
 
 }  // namespace rowcall::reference

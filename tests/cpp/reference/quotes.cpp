@@ -8,8 +8,13 @@ namespace {
 
 class Splitter {
  public:
-  Splitter(const File& file, std::size_t line, bool multiline)
-      : file_(file), spec_(file.plan.spec), text_(file.document.text), multiline_(multiline), row_{line, line} {}
+  Splitter(const File& file, std::size_t line, bool multiline, bool heed_strays)
+      : file_(file),
+        spec_(file.plan.spec),
+        text_(file.document.text),
+        multiline_(multiline),
+        heed_strays_(heed_strays),
+        row_{line, line} {}
 
   Split split() {
     for (std::size_t at = file_.begin(row_);; at += file_.delimiter.size()) {
@@ -57,7 +62,7 @@ class Splitter {
     const std::size_t end = after_blanks(at + 1);
     if (!at_line_end(end) && !at_delimiter(end)) return {};
     const std::size_t closing_line = file_.document.line_at(at);
-    if (closing_line != row_.last && !spec_.multiline && are_stray(quote, end)) return {};
+    if (closing_line != row_.last && heed_strays_ && !spec_.multiline && are_stray(quote, end)) return {};
     row_.last = closing_line;
     row_.pieces.push_back({value, true, begin});
     return end;
@@ -96,12 +101,15 @@ class Splitter {
   const LayoutSpec& spec_;
   std::string_view text_;
   bool multiline_;
+  bool heed_strays_;
   Record row_;
   std::size_t reach_ = 0;  // The end of the line where the last search for a closing quote stopped.
 };
 
 }  // namespace
 
-Split split_row(const File& file, std::size_t line, bool multiline) { return Splitter{file, line, multiline}.split(); }
+Split split_row(const File& file, std::size_t line, bool multiline, bool heed_strays) {
+  return Splitter{file, line, multiline, heed_strays}.split();
+}
 
 }  // namespace rowcall::reference

@@ -245,10 +245,11 @@ class Writer {
     for (const std::size_t field : columns_) {
       std::string name = field < record.fields.size() ? record.fields[field].label : random_.text({"more", ""});
       if (loose && random_.percent(15)) name = ' ' + detail::to_upper(name) + random_.text({" ", "\xC2\xA0"});
+      if (loose && random_.percent(4)) name += random_.text({"\n", " \r\n", "\n(net)"});
       names.push_back(quoted(random_.percent(manner_.damage / 2) ? mistype(random_, name) : name));
     }
     while (loose && random_.percent(20))
-      lines_.push_back(random_.text({"Stock list", "sep=;", "a,b", "1|2|3", "\"Q\" 3"}));
+      lines_.push_back(random_.text({"Stock list", "sep=;", "a,b", "1|2|3", "\"Q\" 3", "\"open"}));
     if (random_.percent(manner_.damage / 4)) lines_.resize(random_.between(97, 101), "filler");
     lines_.push_back(header_ = fmt::format("{}", fmt::join(names, model_.delimiter)));
   }
