@@ -13,6 +13,10 @@ string(APPEND CMAKE_CXX_FLAGS " -gline-tables-only ${flags_for_${ROWCALL_INSTRUM
 include(cmake/precompile.cmake)
 target_compile_options(rowcall PRIVATE "SHELL:-Xclang -fno-pch-timestamp") # For ccache.
 
+get_directory_property(test_programs TESTS) # Each test is a program of the same name.
+add_custom_target(rowcall_test_programs)
+add_dependencies(rowcall_test_programs ${test_programs})
+
 if(ROWCALL_INSTRUMENT STREQUAL "address")
   file(GLOB fuzz_support CONFIGURE_DEPENDS tests/fuzz/support/*.cpp)
   add_library(rowcall_fuzz_support OBJECT EXCLUDE_FROM_ALL ${fuzz_support})

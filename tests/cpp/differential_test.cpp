@@ -188,7 +188,8 @@ TEST_CASE("differential: the engine agrees with the reference parser and with it
   CHECK(failures == 0);
 }
 
-TEST_CASE("differential: the usual seeds reach every problem, and every feature in good files and in damaged ones") {
+TEST_CASE("differential: the usual seeds reach every problem, and every feature in good files and in damaged ones" *
+          doctest::skip(setting("ROWCALL_SEEDS", usual_seeds) != usual_seeds)) {
   Features in_good_files;
   Features in_damaged_files;
   std::array<std::uint64_t, code_names.size()> problems{};

@@ -1,0 +1,30 @@
+// What every draft of a layout promises.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <rowcall/draft/draft.hpp>
+#include <rowcall/errors.hpp>
+#include <rowcall/layout.hpp>
+
+#include "target.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::fuzz {
+
+/// Gives what `make` drafts, unless it refuses its input.
+template <class Make>
+std::optional<Draft> checked_draft(Make make) try {
+  const Draft draft = make();
+  const std::string json = to_json(draft.spec);
+  require(detail::is_utf8(json), "a draft is UTF-8");
+  require(draft.loads || !draft.notes.empty(), "a draft that does not load says why");
+  if (draft.loads) require(to_json(Layout::from_json(json).spec()) == json, "a draft reads back as it was written");
+  return draft;
+} catch (const UsageError& error) {
+  require(detail::is_utf8(error.what()), "a refusal is text");
+  return {};
+}
+
+}  // namespace rowcall::fuzz
