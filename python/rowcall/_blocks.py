@@ -25,9 +25,9 @@ class Blocks:
         self._cursor: _native.Cursor | None = self._open()
 
     def next(self) -> list[_native.Table | None] | None:
-        place = len(self.found)
+        begun = len(self.found)
         if self._cursor is None:
-            if place == len(self._job.inputs):
+            if begun == len(self._job.inputs):
                 return None
             self._cursor = self._open()
         block = self._cursor.next()
@@ -38,7 +38,8 @@ class Blocks:
             self._end_input()
         if self._stacker is None or self._job.labels is None:
             return block
-        return [None if table is None else self._stacker.fit(table, self._job.labels[place]) for table in block]
+        label = self._job.labels[begun]
+        return [None if table is None else self._stacker.fit(place, table, label) for place, table in enumerate(block)]
 
     def finish(self) -> Report:
         self._end_input()

@@ -69,7 +69,7 @@ class _Scan:
         """Polars applies none of them again. The limit counts rows before the predicate."""
         blocks = Blocks(self._job, rejects=False)
         try:
-            for table in self._steps(blocks):
+            for table in self._steps(blocks, _STEP_BYTES):
                 frame = self._wanted(table, columns, predicate).to_polars()
                 if limit is not None:
                     frame = frame.head(limit)
@@ -96,14 +96,14 @@ class _Scan:
         """Only columns that a header decides need any of the source."""
         table = self._job.layout._compiled.empty_table(self._place)
         if not table.from_header():
-            return table if self._job.labels is None else Stacker(self._job.layout).fit(table, "")
+            return table if self._job.labels is None else Stacker(self._job.layout).fit(self._place, table, "")
         blocks = Blocks(self._job, rejects=False)
         try:
             return next(self._steps(blocks, 0))
         finally:
             blocks.finish()
 
-    def _steps(self, blocks: Blocks, step_bytes: int = _STEP_BYTES) -> Iterator[_native.Table]:
+    def _steps(self, blocks: Blocks, step_bytes: int) -> Iterator[_native.Table]:
         """The record's rows, for each `step_bytes` of any record's. A file's last ones come only if it is ok."""
         held: list[_native.Table] = []
         size = ended = 0

@@ -21,41 +21,38 @@ class Stacker:
     """Adds each row's file. Where headers decide the columns, it puts them as the first file has them."""
 
     def __init__(self, layout: Layout) -> None:
-        self._stated = {record: [column.name for column in columns] for record, columns in layout.tables.items()}
-        self._first: dict[str, tuple[str, list[str]]] = {}
-        for record, names in self._stated.items():
-            refuse_file_column(names, f"the rows of {record}")
+        stated = [layout._compiled.empty_table(place) for place in range(len(layout._indexes))]
+        self._unheaded = {place: table.columns() for place, table in enumerate(stated) if table.from_header()}
+        self._first: dict[int, tuple[str, list[str]]] = {}
+        for record, columns in layout.tables.items():
+            refuse_file_column([column.name for column in columns], f"the rows of {record}")
 
-    def fit(self, table: _native.Table, label: str) -> _native.Table:
-        if table.from_header():
-            table = self._in_first_order(table, label)
+    def fit(self, place: int, table: _native.Table, label: str) -> _native.Table:
+        """`place` is the table's among the layout's."""
+        if place in self._unheaded and not self._lacks_header(place, table):
+            table = self._in_first_order(place, table, label)
         return table.with_constant(FILE_COLUMN, label)
 
-    def stack(self, tables: list[_native.Table], labels: list[str]) -> _native.Table:
+    def stack(self, place: int, tables: list[_native.Table], labels: list[str]) -> _native.Table:
         """One table of each file, as one."""
         pairs = list(zip(tables, labels, strict=True))
-        headed = [(table, label) for table, label in pairs if not self._lacks_header(table)]
-        first, *rest = (self.fit(table, label) for table, label in headed or pairs)
+        headed = [(table, label) for table, label in pairs if not self._lacks_header(place, table)]
+        first, *rest = (self.fit(place, table, label) for table, label in headed or pairs)
         return _native.concatenate(first, rest)
 
-    def _lacks_header(self, table: _native.Table) -> bool:
+    def _lacks_header(self, place: int, table: _native.Table) -> bool:
         """Then its file is not ok, and the report says why."""
-        return table.from_header() and not table.rows() and len(table.columns()) == len(self._stated[table.name()])
+        return place in self._unheaded and not table.rows() and table.columns() == self._unheaded[place]
 
-    def _in_first_order(self, table: _native.Table, label: str) -> _native.Table:
-        if self._lacks_header(table):
-            return table
+    def _in_first_order(self, place: int, table: _native.Table, label: str) -> _native.Table:
         names = [name for name, *_ in table.columns()]
         refuse_file_column(names, f"the rows of {label}")
-        first_label, wanted = self._first.setdefault(table.name(), (label, names))
+        first_label, wanted = self._first.setdefault(place, (label, names))
         if names == wanted:
             return table
-        if sorted(names) == sorted(wanted):
-            places = {name: place for place, name in enumerate(names)}
-            return table.pick([(places[name], name) for name in wanted])
-        places = {name.lower(): place for place, name in enumerate(names)}
-        if sorted(places) == sorted(name.lower() for name in wanted) and len(places) == len(names):
-            return table.pick([(places[name.lower()], name) for name in wanted])
+        found = {name.lower(): index for index, name in enumerate(names)}
+        if found.keys() == set(map(str.lower, wanted)) and len(found) == len(names) == len(wanted):
+            return table.pick([(found[name.lower()], name) for name in wanted])
         differences = _not_in(names, wanted, "lacks") + _not_in(wanted, names, "also has")
         raise Error(
             f"the header of {label} differs from that of {first_label}: it {' and '.join(differences)}. Read them "
@@ -64,8 +61,8 @@ class Stacker:
 
 
 def _not_in(names: list[str], others: list[str], verb: str) -> list[str]:
-    known = set(names)
-    missing = [f'"{_native.visible(name, 40)}"' for name in others if name not in known]
+    known = set(map(str.lower, names))
+    missing = [f'"{_native.visible(name, 40)}"' for name in others if name.lower() not in known]
     return [f"{verb} {', '.join(missing[:5] + ['...'] * (len(missing) > 5))}"] if missing else []
 
 
@@ -73,4 +70,4 @@ def stack_results(layout: Layout, labels: list[str], results: list[_native.Resul
     """Each of the layout's tables, and last the rejects."""
     stacker = Stacker(layout)
     places = range(len(layout._indexes) + 1)
-    return [stacker.stack([result.table(place) for result in results], labels) for place in places]
+    return [stacker.stack(place, [result.table(place) for result in results], labels) for place in places]

@@ -1,8 +1,10 @@
 """Other libraries take a table directly. Going through pyarrow first would hide what each of them misreads."""
 
 import gc
+import pickle
+import random
 import sys
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 import duckdb
 import pandas as pd
@@ -18,6 +20,10 @@ def by_duckdb(table):
     return duckdb.connect().from_arrow(table).arrow().read_all().to_pylist()
 
 
+def rows_of_frame(frame):
+    return [{key: None if pd.isna(value) else value for key, value in row.items()} for row in frame.to_dict("records")]
+
+
 CONSUMERS = {
     "pyarrow": lambda table: pa.table(table).to_pylist(),
     "polars": lambda table: pl.DataFrame(table).to_dicts(),
@@ -25,6 +31,8 @@ CONSUMERS = {
     "to_arrow": lambda table: table.to_arrow().to_pylist(),
     "to_polars": lambda table: table.to_polars().to_dicts(),
     "to_pylist": lambda table: table.to_pylist(),
+    "to_pandas": lambda table: rows_of_frame(table.to_pandas()),
+    "pickle": lambda table: pickle.loads(pickle.dumps(table)).to_arrow().to_pylist(),
 }
 each_consumer = pytest.mark.parametrize("rows_of", CONSUMERS.values(), ids=CONSUMERS)
 
@@ -59,7 +67,8 @@ def test_a_column_of_only_nulls_or_empty_text(rows_of):
 def test_rows_with_no_columns():
     table = rowcall.read(b"X\nX\n", table_of({"is": "X"}))["r"]
     assert table.to_pylist() == [{}, {}]
-    assert table.to_arrow().shape == (2, 0)
+    assert table.to_arrow().shape == table.to_pandas().shape == (2, 0)
+    assert len(pickle.loads(pickle.dumps(table))) == 2
 
 
 def test_duckdb_finds_a_table_by_name_twice(every_type):
@@ -71,15 +80,54 @@ def test_duckdb_finds_a_table_by_name_twice(every_type):
 def test_pandas_takes_a_table_twice(every_type):
     for _ in range(2):
         frame = pd.DataFrame.from_arrow(every_type)
-        assert frame["id"].tolist() == [1, 2, 3]
-        assert frame["money"].tolist() == [row["money"] for row in EVERY_TYPE_ROWS]
+        assert rows_of_frame(frame) == EVERY_TYPE_ROWS
 
 
 def test_to_pandas_changes_no_value(every_type):
+    with localcontext(prec=2):
+        frame = every_type.to_pandas()
+    assert list(frame) == every_type.column_names
+    assert [str(frame[name].dtype) for name in ("id", "int", "bool", "money")] == [
+        "Int64",
+        "Int64",
+        "boolean",
+        "object",
+    ]
+    assert rows_of_frame(frame) == EVERY_TYPE_ROWS
+
+
+def test_a_pandas_frame_can_be_changed_and_the_table_is_not(every_type):
     frame = every_type.to_pandas()
-    assert (frame["int"].dtype, frame["bool"].dtype) == ("Int64", "boolean")
-    rows = [{key: None if pd.isna(value) else value for key, value in row.items()} for row in frame.to_dict("records")]
-    assert rows == EVERY_TYPE_ROWS
+    frame.loc[0] = frame.loc[2]
+    assert rows_of_frame(frame)[0] == EVERY_TYPE_ROWS[2]
+    assert every_type.to_pylist() == EVERY_TYPE_ROWS
+
+
+def test_decimals_that_differ_only_in_their_high_half():
+    values = [Decimal(1), Decimal(2**64 + 1), Decimal(1)]
+    table = rowcall.read(
+        "".join(f"{n}\n" for n in values).encode(), table_of({"name": "d", "type": "decimal", "scale": 0})
+    )
+    assert table.to_pandas()["d"].tolist() == values
+
+
+def test_short_chunks_of_every_type_are_joined():
+    draw, lines = random.Random(6), EVERY_TYPE_DATA.splitlines(keepends=True)
+    picks = [draw.choices(range(3), k=draw.randint(1, 20)) for _ in range(60)]
+    table = rowcall.read([b"".join(lines[i] for i in file) for file in picks], EVERY_TYPE)["r"]
+    frame, pickled = table.to_polars(), pickle.loads(pickle.dumps(table)).to_arrow()
+    pickled.validate(full=True)
+    assert (table.to_arrow()["id"].num_chunks, frame.n_chunks(), pickled["id"].num_chunks) == (60, 1, 1)
+    rows = [EVERY_TYPE_ROWS[i] for file in picks for i in file]
+    assert frame.drop("_file").to_dicts() == pickled.drop("_file").to_pylist() == rows
+
+
+def test_a_result_pickles():
+    result = rowcall.read(LARGE, PARCELS, name="vans.txt")
+    copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))
+    assert (copy.report, copy._repr_html_()) == (result.report, result._repr_html_())
+    assert copy.rejects.to_pylist() == result.rejects.to_pylist()
+    assert all(copy[name].to_arrow() == table.to_arrow() for name, table in result.items())
 
 
 def test_schema(every_type):

@@ -134,6 +134,17 @@ def test_memory_does_not_grow(work):
 
 
 @needs_proc
+def test_write_parquet_holds_a_row_group_and_not_the_file(tmp_path):
+    code = f"""
+rowcall.write_parquet(source(2_000), layout, {str(tmp_path)!r}, threads=2)
+before = megabytes("VmHWM")
+rowcall.write_parquet(source(8_000), layout, {str(tmp_path)!r}, threads=2)
+print(megabytes("VmHWM") - before)
+"""
+    assert float(run(code)) < 64
+
+
+@needs_proc
 def test_read_holds_little_more_than_its_tables():
     code = """
 before = megabytes("VmHWM")
