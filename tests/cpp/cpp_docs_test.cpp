@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <rowcall/rowcall.hpp>
+#include <rowcall/split.hpp>
 
 namespace {
 
@@ -124,6 +125,20 @@ TEST_CASE_FIXTURE(PageWithParser, "docs/cpp.md: feeding") {
   CHECK(report.ok);
   CHECK(report.name == "pay.txt");
   CHECK(report.records.at(1).kept == 1);
+}
+
+TEST_CASE_FIXTURE(PageWithParser, "docs/cpp.md: ranges") {
+  const rowcall::Split parts = rowcall::split(layout, "pay.txt", 20);
+  std::vector<std::string> receipts;
+  for (const rowcall::Range& range : parts.ranges) {
+    parser.set_options({.range = range});
+    receipts.push_back(parser.parse_file("pay.txt").receipt);
+  }
+  const rowcall::Report report = rowcall::join_reports(receipts);  // Equals parts.report.
+
+  CHECK(receipts.size() > 1);
+  CHECK(report.ok);
+  CHECK(report == parts.report);
 }
 
 TEST_CASE_FIXTURE(PageWithParser, "docs/cpp.md: stopping") {
