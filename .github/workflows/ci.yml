@@ -15,6 +15,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: ./dev test
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: build/dist/
 
   bench:
     runs-on: ubuntu-24.04
