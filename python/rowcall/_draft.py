@@ -19,6 +19,8 @@ class Draft:
     """What could not be carried over or decided."""
     loads: bool
     """Whether it is accepted as it stands. If not, the last note says why, and using it raises `LayoutError`."""
+    fits: bool = True
+    """False if it was inferred from a file that it does not read ok. The last notes say where."""
 
     def to_dict(self) -> dict[str, Any]:
         """A copy to change and use in its place."""

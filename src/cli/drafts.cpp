@@ -48,7 +48,7 @@ Status print_draft(const Request& request) {
   for (const std::string& note : draft.notes) {
     write_to_standard_error(fmt::format("{}: {} {}\n", label, level, detail::visible(note)));
   }
-  return draft.loads ? Status::ok : Status::not_ok;
+  return draft.loads && draft.fits ? Status::ok : Status::not_ok;
 }
 
 }  // namespace rowcall::cli

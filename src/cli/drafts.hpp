@@ -27,7 +27,7 @@ struct DraftCommand {
 
 const std::vector<DraftCommand>& draft_commands();
 
-/// The layout goes to standard output and its notes to standard error. One that does not load is `not_ok`.
+/// The layout goes to standard output and its notes to standard error. One that does not load or fit is `not_ok`.
 Status print_draft(const Request& request);
 
 }  // namespace rowcall::cli

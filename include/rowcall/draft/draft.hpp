@@ -12,6 +12,7 @@ struct Draft {
   LayoutSpec spec{};
   std::vector<std::string> notes{};  ///< What could not be carried over or decided, one sentence each.
   bool loads = false;                ///< Does `Layout{spec}` accept it? If not, the last note says why.
+  bool fits = true;                  ///< False if it was inferred from a file that it does not read ok.
 };
 
 /// The text of a layout file: one field a line, and no key that only repeats its default.

@@ -82,15 +82,15 @@ Typing ColumnProfile::with_nulls(Typing typing) const {
   if (typing.nulls.empty()) return typing;
   std::vector<std::string> quoted;
   for (const std::string& null : typing.nulls) quoted.push_back(in_quotes(null));
-  typing.note += fmt::format("{}takes {} for null", typing.note.empty() ? "" : "; it ", fmt::join(quoted, " and "));
+  typing.note += fmt::format("{}{} taken for null", typing.note.empty() ? "" : "; ", fmt::join(quoted, " and "));
   return typing;
 }
 
 Typing ColumnProfile::typing(bool among_commas) const {
   if (!spoiler_.empty()) {
     if (values_ < telling_values) return {};
-    return {.note =
-                fmt::format("is widened to text: {} is unlike the {} values before it", in_quotes(spoiler_), values_)};
+    return {.note = fmt::format("widened to text, since {} is unlike the {} values before it", in_quotes(spoiler_),
+                                values_)};
   }
   // `NO` or `F` alone is as likely a code.
   if (may_be_bool_ && (spells_truth_ || (has_true_ && has_false_))) return with_nulls({.type = Type::boolean});
@@ -99,7 +99,7 @@ Typing ColumnProfile::typing(bool among_commas) const {
     return with_nulls(std::move(moment));
   }
   if (has_unclear_marks(among_commas)) {
-    return {.note = fmt::format(R"(stays text: its "{}" may mark thousands or a fraction; set a "type", and )"
+    return {.note = fmt::format(R"(left as text, since "{}" may mark thousands or a fraction; set a "type", and )"
                                 R"("decimal_mark" or "thousands_mark")",
                                 comma_.has_point() ? ',' : '.')};
   }

@@ -14,6 +14,7 @@ namespace {
 /// In fewer lines than this, blanks line up by chance.
 constexpr std::uint64_t telling_lines = 8;
 constexpr std::size_t date_width = 8;
+constexpr std::size_t month_width = 6;
 
 class Cutter {
  public:
@@ -64,9 +65,12 @@ class Cutter {
   bool parts_words(std::size_t at) const {
     const std::uint64_t lines = stencil_.count(at, filled);
     if (stencil_.padded_starts(at) * 4 > lines || at < 2 || is_gutter(at - 2)) return false;
-    if (lines * 10 < stencil_.lines()) return true;
+    if (lines * 10 < stencil_.lines() && stencil_.count(at - 2, filled) * 2 < stencil_.lines()) return true;
     const bool in_words = stencil_.count(at - 2, digits) == 0 && stencil_.count(at, digits) == 0;
-    return in_words && (lines < telling_lines || (stencil_.variety(at) == 1 && stencil_.variety(at - 2) == 1));
+    const bool is_constant = lines > 1 && stencil_.variety(at) == 1 && stencil_.variety(at - 2) == 1;
+    const bool in_figures = stencil_.count(at - 2, digits) == lines && stencil_.count(at, digits) == lines;
+    return (in_words && (lines < telling_lines || is_constant)) ||
+           (in_figures && is_constant && stencil_.variety(at + 1) == 1 && lines < telling_lines);
   }
 
   void cut_gutter(std::size_t at) {
@@ -106,10 +110,18 @@ class Cutter {
   /// A column that holds only signs belongs to the number on one side of it.
   void cut_at_sign(std::size_t at) {
     const std::uint64_t count = stencil_.count(at, signs);
-    const bool is_constant = count == stencil_.lines() && stencil_.variety(at) == 1;
-    if (!stencil_.has_only(at, signs | blanks) || is_constant || is_gutter(at - 1)) return;
-    const bool may_trail = stencil_.count(at, digits, signs) == count;
-    const bool may_lead = stencil_.count(at + 1, signs, digits) == count;
+
+    if (!stencil_.has_only(at, signs | blanks) || is_gutter(at - 1)) return;
+    // A hyphen in a code comes in every line that has the code, but a sign only with some numbers.
+    const bool has_both = stencil_.variety(at) > 1;
+    std::uint64_t numbers_after = 0;
+    for (std::size_t next = at + 1; stencil_.has_only(next, digits | points | blanks) && !is_gutter(next); ++next) {
+      if (stencil_.count(next, numerals, numerals) < count) break;
+      numbers_after = std::max(numbers_after, stencil_.count(next, digits));
+    }
+    const bool may_trail =
+        stencil_.count(at, digits, signs) == count && (has_both || stencil_.count(at - 1, digits) > count);
+    const bool may_lead = stencil_.count(at + 1, signs, digits) == count && (has_both || numbers_after > count);
     const bool leads = may_lead && (!may_trail || stencil_.count(at + 1, blanks, blanks) > 0);
     if (may_lead) cuts_.insert(at);
     if (may_trail && !leads && !is_gutter(at + 1)) cuts_.insert(at + 1);
@@ -128,10 +140,18 @@ class Cutter {
     return dates > 0;
   }
 
+  /// A year and a month.
+  bool has_month_at(std::size_t at) const {
+    const auto is_month = [&](std::string_view line) {
+      return is_compact_date(std::string{line.substr(std::min(at, line.size()), month_width)} + "01");
+    };
+    return stencil_.variety(at + month_width - 1) >= 5 && std::ranges::all_of(examples_, is_month);
+  }
+
   /// Zeros in every line, after a digit that varies, pad the next number.
   bool starts_padded_number(std::size_t at) const {
-    return stencil_.lines() >= 20 && stencil_.variety(at - 1) >= 5 && stencil_.is_always_zero(at) &&
-           stencil_.is_always_zero(at + 1) && stencil_.has_only(at + 2, digits);
+    return stencil_.lines() >= 20 && stencil_.has_only(at - 1, digits) && stencil_.variety(at - 1) >= 5 &&
+           stencil_.is_always_zero(at) && stencil_.is_always_zero(at + 1) && stencil_.has_only(at + 2, digits);
   }
 
   /// Parts the dates and numbers that stand in one field with no gap.
@@ -148,7 +168,8 @@ class Cutter {
         cuts_.insert(at);
         if (after < end) cuts_.insert(after);
         at = after - 1;
-      } else if (at > begin && at + 2 < end && stencil_.has_only(at - 1, digits) && starts_padded_number(at)) {
+      } else if (at > begin &&
+                 ((at + month_width == end && has_month_at(at)) || (at + 2 < end && starts_padded_number(at)))) {
         cuts_.insert(at);
       }
     }

@@ -155,7 +155,7 @@ std::optional<Dialect> choose_dialect(std::string_view text) {
 std::vector<Row> rows_of(std::string_view text, const Dialect& dialect) {
   std::vector<Row> rows;
   for_each_row(text, dialect, [&](const DelimitedFrames& frames, const Frame& frame, bool faulty) {
-    Row& row = rows.emplace_back(Row{frame.span().in(text.data()), {}});
+    Row& row = rows.emplace_back(Row{frame.span().in(text.data()), {}, faulty});
     if (faulty) row.cells.emplace_back(row.text);
     for (std::uint32_t index = 0; index < frame.count && !faulty; ++index) {
       row.cells.emplace_back(chars::trim_spaces(unquote(frames.field(frame, index).in(text.data()), dialect)));

@@ -14,6 +14,7 @@ namespace rowcall::detail::infer {
 struct Row {
   std::string_view text;
   std::vector<std::string> cells;  ///< Unquoted and trimmed.
+  bool has_faulty_quote;           ///< It is then a single cell.
 
   std::size_t width() const { return cells.size(); }
 };
@@ -21,7 +22,7 @@ struct Row {
 /// Nothing if no delimiter divides the text.
 std::optional<Dialect> choose_dialect(std::string_view text);
 
-/// Less blank rows. One with a faulty quote is a single cell.
+/// Less blank rows.
 std::vector<Row> rows_of(std::string_view text, const Dialect& dialect);
 
 }  // namespace rowcall::detail::infer

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
+#include <cstdint>
+#include <optional>
 #include <set>
 
 #include "draft/infer/cuts.hpp"
@@ -15,6 +16,8 @@ namespace rowcall::detail::infer {
 namespace {
 
 constexpr std::size_t most_examples = 100;
+/// Fewer lines may have one length by chance.
+constexpr std::uint64_t telling_lines = 5;
 
 /// Of one record type, after its tag.
 struct Survey {
@@ -64,12 +67,17 @@ std::vector<std::string> labels_of(std::string_view heading, const std::vector<s
   return labels;
 }
 
+std::size_t tag_width_of(const RecordSpec& record) {
+  return record.fields[0].is.empty() ? 0 : count_chars(record.fields[0].is[0]);
+}
+
 void cut_record(RecordSpec& record, const Survey& survey, std::span<const Span> known, const Sketch& sketch) {
+  const std::size_t tag_width = tag_width_of(record);
   record.fields.pop_back();
-  const std::size_t tag_width = record.fields.empty() ? 0 : count_chars(record.fields[0].is[0]);
-  const bool is_even = survey.shortest == survey.longest;
+  const bool is_even =
+      sketch.spec.length || (survey.shortest == survey.longest && survey.stencil.lines() >= telling_lines);
   if (is_even && !sketch.spec.length) record.length = tag_width + survey.longest;
-  if (is_even && survey.longest == 0) return;
+  if (survey.longest == 0 && tag_width > 0) return;
 
   const std::set<std::size_t> cuts = find_cuts(survey.stencil, survey.examples, known);
   const std::vector<std::size_t> starts(cuts.begin(), cuts.end());
@@ -85,15 +93,20 @@ void cut_record(RecordSpec& record, const Survey& survey, std::span<const Span> 
   if (!is_even && survey.shortest < starts.back()) record.ragged = true;
 }
 
-/// States once a length that all records have.
-void share_length(LayoutSpec& spec) {
-  std::set<std::optional<std::size_t>> lengths;
+/// The length that every line of every type has, if there is one.
+std::optional<std::size_t> common_length(const LayoutSpec& spec, const std::vector<Survey>& surveys) {
+  std::set<std::size_t> lengths;
+  std::uint64_t lines = 0;
+  auto survey = surveys.begin();
   for (const RecordSpec& record : spec.records) {
-    if (!record.pattern && !record.ignore) lengths.insert(record.length);
+    if (record.ignore) continue;
+    if (!record.pattern && survey->stencil.lines() > 0) {
+      lengths.insert({tag_width_of(record) + survey->shortest, tag_width_of(record) + survey->longest});
+      lines += survey->stencil.lines();
+    }
+    ++survey;
   }
-  if (lengths.size() != 1 || !*lengths.begin()) return;
-  spec.length = *lengths.begin();
-  for (RecordSpec& record : spec.records) record.length.reset();
+  return lengths.size() == 1 && lines > 1 ? std::optional{*lengths.begin()} : std::nullopt;
 }
 
 }  // namespace
@@ -107,13 +120,14 @@ void cut_into_fields(const Input& input, const Nesting& nesting, Sketch& sketch)
   const Layout layout{sketch.spec};
   const std::vector<Survey> surveys = survey_lines(input, layout);
   const std::vector<std::vector<Span>> known = find_total_places(input, layout, nesting);
+  if (!sketch.spec.length) sketch.spec.length = common_length(sketch.spec, surveys);
   std::size_t table = 0;
   for (RecordSpec& record : sketch.spec.records) {
     if (record.ignore) continue;
     if (!record.pattern) cut_record(record, surveys[table], known[table], sketch);
     ++table;
   }
-  share_length(sketch.spec);
+
   sketch.notes.emplace_back(
       "fields are cut where the kind of character changes; those that touch may be joined, and no point is implied");
 }

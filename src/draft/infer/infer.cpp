@@ -60,7 +60,7 @@ class Findings {
     for (const Problem& problem : report.problems) {
       const ColumnName name{problem.record, problem.field};
       if (problem.level != Level::error || !profiles_.contains(name) || !texts_.insert(name).second) continue;
-      sketch_.notes.push_back(fmt::format("{}.{} is widened to text: on line {}, {}", name.first, name.second,
+      sketch_.notes.push_back(fmt::format("{}.{}: widened to text, since on line {}: {}", name.first, name.second,
                                           problem.line, problem.message));
       std::erase_if(totals_, [&](const Total& total) { return total.field == name || total.term == name; });
       yielded = true;
@@ -109,6 +109,7 @@ rowcall::Draft tested_draft(const Input& input) {
         input.read(Layout{draft.spec}, {.rows = false, .rejects = false}, [](const Batch&) { return true; });
     if (!report.ok && trial < most_trials && findings.yield_to(report)) continue;
     note_problems(report, draft.notes);
+    draft.fits = report.ok;
     return draft;
   }
 }

@@ -80,7 +80,7 @@ Typing MomentProfile::typing() const {
   if (open_ && candidates_.empty()) {
     Typing typing{.type = !has_date_ ? Type::time : has_time_ ? Type::datetime : Type::date, .utc = has_offset_};
     if (only_digits_ && !has_time_) typing.formats = {"%Y%m%d"};
-    if (has_offset_) typing.note = "has offsets from UTC, and is read as UTC";
+    if (has_offset_) typing.note = "converted to UTC";
     return typing;
   }
   const std::vector<std::string>& formats = candidates_.front().formats;
@@ -88,15 +88,17 @@ Typing MomentProfile::typing() const {
   const Type type = candidates_.front().date.empty() ? Type::time : has_time ? Type::datetime : Type::date;
   const bool needs_century = inspect_format(formats.front()).needs_century;
   if (open_ || candidates_.size() > 1) {
-    return {.note = fmt::format(R"(stays text: day and month could swap; set "type": "{}", and "format" to {} or {}{})",
-                                name_of(type), in_quotes(formats.front()),
-                                in_quotes(open_ ? "%Y%m%d" : candidates_.back().formats.front()),
-                                needs_century ? R"(, with a "century_start")" : "")};
+    return {.note = fmt::format(
+                R"(left as text, since day and month could swap; set "type": "{}", and "format" to {} or {}{})",
+                name_of(type), in_quotes(formats.front()),
+                in_quotes(open_ ? "%Y%m%d" : candidates_.back().formats.front()),
+                needs_century ? R"(, with a "century_start")" : "")};
   }
   if (needs_century) {
-    return {.note = fmt::format(R"(stays text: its years have two digits; set "type": "{}", "format": {} and a )"
-                                R"("century_start")",
-                                name_of(type), in_quotes(formats.front()))};
+    return {.note =
+                fmt::format(R"(left as text, since the years have two digits; set "type": "{}", "format": {} and a )"
+                            R"("century_start")",
+                            name_of(type), in_quotes(formats.front()))};
   }
   return {.type = type, .formats = formats};
 }

@@ -78,7 +78,7 @@ void NumberProfile::add(std::string_view value) {
     return;
   }
   add_sign(value, numeral);
-  if (numeral.whole.size() > 1 && numeral.whole.front() == '0') keep_first(zero_led_, value);
+  has_leading_zero_ |= numeral.whole.size() > 1 && numeral.whole.front() == '0';
   if (numeral.has_exponent) {
     needs_float_ = true;
     const char after = value[value.find_first_of("eE") + 1];
@@ -111,20 +111,20 @@ Typing NumberProfile::as_number() const {
 }
 
 std::string NumberProfile::doubt() const {
-  if (!zero_led_.empty()) return fmt::format("{} has a leading zero", in_quotes(zero_led_));
+  if (has_leading_zero_) return "leading zeros would be lost";
   if (!exponent_code_.empty() && !has_point_) return fmt::format("{} may be a code", in_quotes(exponent_code_));
-  if (as_number().type == Type::text && needs_float_ && whole_digits_ > 0) return "a float would round its values";
+  if (as_number().type == Type::text && needs_float_ && whole_digits_ > 0) return "a float would round the values";
   if (has_point_) return {};
-  if (whole_digits_ > most_plain_digits) return fmt::format("it has values of {} digits", whole_digits_);
+  if (whole_digits_ > most_plain_digits) return fmt::format("more than {} digits are likely a code", most_plain_digits);
   if (!plus_led_.empty() && !has_minus_) return fmt::format("{} may be a code", in_quotes(plus_led_));
   if (!bracketed_.empty()) return fmt::format("{} may not be a negative number", in_quotes(bracketed_));
-  if (has_thousands_ && as_number().thousands_mark != ",") return "its digits come in groups, as those of codes do";
+  if (has_thousands_ && as_number().thousands_mark != ",") return "digits in groups may be a code";
   return {};
 }
 
 Typing NumberProfile::typing() const {
   const std::string why = doubt();
-  return why.empty() ? as_number() : Typing{.note = fmt::format("stays text: {}", why)};
+  return why.empty() ? as_number() : Typing{.note = fmt::format("left as text, since {}", why)};
 }
 
 }  // namespace rowcall::detail::infer

@@ -40,10 +40,11 @@ class NumberProfile {
   bool has_thousands_ = false;
   bool scale_varies_ = false;
   bool has_minus_ = false;
+  bool has_leading_zero_ = false;
   bool needs_float_ = false;
   bool fits_float_ = true;
   // The first value of each doubtful kind.
-  std::string zero_led_;
+
   std::string plus_led_;
   std::string bracketed_;
   std::string exponent_code_;

@@ -34,11 +34,18 @@ void refuse_unless_text(std::string_view text, const Encoding& encoding) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
     throw UsageError("it has no text to infer a layout from");
   }
+  const std::string_view start = text.substr(text.find_first_not_of(" \t\r\n"), 200);
+  const bool is_json = (start.starts_with('{') || start.starts_with('[')) &&
+                       start.find("\":") != std::string_view::npos &&
+                       start[std::min(start.find_first_not_of("[{ \t\r\n"), start.size() - 1)] == '"';
+  if (is_json || start.starts_with("<?xml")) {
+    throw UsageError(fmt::format("it is {}, not a flat file", is_json ? "JSON" : "XML"));
+  }
   // One control character may be the delimiter.
   const auto first = std::ranges::find_if(text, [](char c) { return is_control(c) && c != '\0'; });
   const char spared = first == text.end() ? ' ' : *first;
   const auto controls = std::ranges::count_if(text, [&](char c) { return is_control(c) && c != spared; });
-  if (controls * 20 > std::ssize(text)) {
+  if (controls * 20 > std::ssize(text) || (!is_utf8(text) && text.find('\0') != std::string_view::npos)) {
     throw UsageError(
         "it is not text; give its encoding if it is UTF-16 or EBCDIC, or import its copybook if it has binary fields");
   }
@@ -49,19 +56,36 @@ void refuse_unless_text(std::string_view text, const Encoding& encoding) {
                                in_quotes(*line), encoding.name()));
 }
 
-/// Less the line, or else the character, that a cut may have broken.
-void drop_broken_end(std::string& head) {
+bool has_odd_quotes(std::string_view text) { return std::ranges::count(text, '"') % 2 != 0; }
+
+/// Drops the line, or else the character, that the cut may have broken, and closes a quoted value that it did.
+void mend_end(std::string& head) {
   const std::size_t line_end = head.find_last_of("\r\n");
-  if (line_end != std::string::npos) return head.resize(line_end + 1);
-  while (!head.empty() && !chars::is_ascii(head.back())) head.pop_back();
+  if (line_end == std::string::npos) {
+    while (!head.empty() && !chars::is_ascii(head.back())) head.pop_back();
+    return;
+  }
+  head.resize(head.find_last_not_of("\r\n", line_end) + 1);
+  head += has_odd_quotes(head) ? "\"\n" : "\n";
+}
+
+/// Drops the line that the cut may have broken, and the rest of a quoted value that it did.
+void mend_start(std::string& tail) {
+  std::size_t start = tail.find_first_of("\r\n");
+  for (bool inside = start != std::string::npos && has_odd_quotes(tail.substr(start)); inside && start < tail.size();) {
+    const std::size_t next = tail.find_first_of("\r\n", start + 1);
+    inside = !has_odd_quotes(std::string_view{tail}.substr(start, next - start));
+    start = next;
+  }
+  tail.erase(0, start);
 }
 
 }  // namespace
 
 Sample take_sample(const Input& input) {
-  const LayoutSpec quoted{};  // So that chunks are cut outside quotes.
-  const Encoding stated{input.options().encoding.value_or(quoted.encoding)};
-  Chunker chunker{input.open(), quoted, stated};
+  const LayoutSpec lines{.format = Format::fixed};
+  const Encoding stated{input.options().encoding.value_or(lines.encoding)};
+  Chunker chunker{input.open(), lines, stated};
   chunker.settle_encoding();
 
   std::string head;
@@ -89,9 +113,9 @@ Sample take_sample(const Input& input) {
   }
   sample.head = decoded(chunker.encoding(), head, sample.whole);
   if (!sample.whole) {
-    drop_broken_end(sample.head);
+    mend_end(sample.head);
     sample.tail = decoded(chunker.encoding(), tail, true);
-    sample.tail.erase(0, sample.tail.find_first_of("\r\n"));
+    mend_start(sample.tail);
   }
   std::string& end = sample.whole ? sample.head : sample.tail;
   const std::size_t last = end.find_last_not_of("\r\n");

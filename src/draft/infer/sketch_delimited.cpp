@@ -81,9 +81,8 @@ std::optional<std::string> terminator_of(std::span<const Row> rows, std::string_
 }
 
 bool add_tagged(std::span<const Row> rows, Sketch& sketch) {
-  const auto is_data = [](const Row& row) { return has_tag(row); };
-  const auto above = static_cast<std::size_t>(std::ranges::find_if(rows, is_data) - rows.begin());
-  const auto below = static_cast<std::size_t>(std::find_if(rows.rbegin(), rows.rend(), is_data) - rows.rbegin());
+  const auto above = static_cast<std::size_t>(std::ranges::find_if(rows, has_tag) - rows.begin());
+  const auto below = static_cast<std::size_t>(std::find_if(rows.rbegin(), rows.rend(), has_tag) - rows.rbegin());
   if (above == rows.size() || std::max(above, below) > most_edge_lines) return false;
   const auto data = rows.subspan(above, rows.size() - above - below);
   const std::vector<Tagged> kinds = tagged_rows(data);
@@ -134,9 +133,7 @@ std::optional<Sketch> sketch_one_column(std::string_view text) {
     for (const std::optional<char> quote : {std::optional{'"'}, std::optional<char>{}}) {
       const Dialect dialect{.delimiter = delimiter, .quote = quote};
       const std::vector<Row> rows = rows_of(text, dialect);
-      const auto is_one_value = [&](const Row& row) {
-        return row.width() == 1 && (!quote || !row.text.starts_with('"') || row.cells[0] != row.text);
-      };
+      const auto is_one_value = [](const Row& row) { return row.width() == 1 && !row.has_faulty_quote; };
       if (rows.empty() || !std::ranges::all_of(rows, is_one_value)) continue;
       Sketch sketch = sketch_for(dialect);
       sketch.notes.emplace_back("no delimiter or fixed columns were found, so each line is one value");

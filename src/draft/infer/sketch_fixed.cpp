@@ -193,6 +193,9 @@ Sketch sketch_fixed(std::string_view text, bool whole) {
       }
     }
   }
+  if (written.size() == 1) {
+    sketch.notes.emplace_back(R"(there is only one line; if it holds several records, state their "length")");
+  }
   const std::size_t underlined = take_fillers(written, sketch);
 
   std::deque<std::string> rooms;

@@ -72,22 +72,35 @@ const Group& largest_of(const std::vector<Group>& groups) {
   return *std::ranges::max_element(groups, {}, [](const Group& group) { return group.lines.size(); });
 }
 
-/// Does a column start, or a number end, at the same place in every line?
-bool has_common_column(std::span<const std::string_view> lines, std::size_t from) {
+/// Do columns start, or numbers end, at the same places in every line?
+bool has_common_columns(std::span<const std::string_view> lines, std::size_t from) {
+  constexpr std::size_t positions_for_one = 50;
   const Stencil all = stencil_of(lines);
+  std::size_t common = 0;
   for (std::size_t at = from + 1; at < all.width(); ++at) {
     const auto in_all = [&](Kinds before, Kinds kinds) { return all.count(at, before, kinds) == all.lines(); };
-    if (in_all(blanks, filled) || in_all(digits, letters | blanks) || in_all(digits, points)) return true;
+    if (in_all(blanks, filled) || in_all(digits, letters | blanks) || in_all(digits, points)) ++common;
   }
-  return false;
+  return common > std::min<std::size_t>(all.width() / positions_for_one, 2);
+}
+
+/// Where the groups are few and small, the largest is no better a measure than any other.
+bool are_mostly_unlike(const std::vector<Group>& groups, std::size_t size) {
+  std::size_t unlike = 0;
+  for (const Group& one : groups) {
+    for (const Group& other : groups) unlike += are_unlike(one.stencil, other.stencil, size) ? 1U : 0U;
+  }
+  return unlike * 2 >= groups.size() * (groups.size() - 1);
 }
 
 bool are_types(const std::vector<Group>& groups, std::span<const std::string_view> lines, std::size_t size) {
+  constexpr std::size_t few_groups = 8;
+  // A few lines of one table differ by chance.
+  if (groups.size() * 2 > lines.size() && (lines.size() < 3 || has_common_columns(lines, size))) return false;
   const Group& largest = largest_of(groups);
+  if (groups.size() <= few_groups && largest.lines.size() < 3 && are_mostly_unlike(groups, size)) return true;
   const auto is_unlike = [&](const Group& group) { return are_unlike(group.stencil, largest.stencil, size); };
   const auto unlike = static_cast<std::size_t>(std::ranges::count_if(groups, is_unlike));
-  // A few lines of one table differ by chance.
-  if (groups.size() * 2 > lines.size() && (lines.size() < 3 || has_common_column(lines, size))) return false;
   if (unlike * 2 >= groups.size() - 1) return true;
   // Types may be much alike, but a table of one type has few lines that are unlike the rest.
   std::size_t unlike_lines = 0;

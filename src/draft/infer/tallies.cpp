@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <utility>
 
 namespace rowcall::detail::infer {
@@ -80,20 +81,19 @@ Wide Count::in(const Tallies& tallies) const {
   return sum;
 }
 
-std::vector<Count> counts_of(const Tier& tier, bool is_file, const std::vector<TableSchema>& tables) {
+std::vector<Count> counts_of(const Nesting& nesting, std::size_t index, const std::vector<TableSchema>& tables) {
+  const Tier& tier = nesting.tiers[index];
+  const bool is_file = index == 0;
   std::vector<Count> counts;
-  for (const std::size_t table : tier.inside) counts.push_back({fmt::format("count({})", tables[table].name), {table}});
   const auto add_sum_of = [&](const std::vector<std::size_t>& terms) {
     std::vector<std::string> rules;
     for (const std::size_t table : terms) rules.push_back(fmt::format("count({})", tables[table].name));
     counts.push_back({fmt::format("{}", fmt::join(rules, " + ")), terms});
   };
-  constexpr std::size_t most_paired = 6;
-  const std::size_t size = tier.inside.size();
-  for (std::size_t index = 1; size > 2 && size <= most_paired && index < size; ++index) {
-    add_sum_of({tier.inside[index - 1], tier.inside[index]});
+  for (const std::size_t table : tier.inside) add_sum_of({table});
+  for (const Tier& inner : std::span{nesting.tiers}.subspan(index)) {
+    if (inner.inside.size() > 1) add_sum_of(inner.inside);
   }
-  if (size > 1) add_sum_of(tier.inside);
   Count all{"count(*)", tier.inside, is_file};
   all.tables.insert(all.tables.end(), tier.openers.begin(), tier.openers.end());
   Count but_closer = all;
@@ -105,12 +105,12 @@ std::vector<Count> counts_of(const Tier& tier, bool is_file, const std::vector<T
   return counts;
 }
 
-std::vector<std::size_t> innermost_first(const Nesting& nesting, std::size_t tier) {
-  std::vector<std::size_t> tables;
-  for (std::size_t inner = nesting.tiers.size(); inner-- > tier;) {
-    for (const std::size_t table : nesting.tiers[inner].inside) {
-      if (std::ranges::count(tables, table) == 0) tables.push_back(table);
-    }
+std::vector<std::size_t> details_of(const Nesting& nesting, std::size_t tier) {
+  std::vector<std::size_t> tables = nesting.tiers[tier].inside;
+  for (const Tier& inner : std::span{nesting.tiers}.subspan(tier + 1)) {
+    if (inner.closers.empty()) continue;
+    std::erase(tables, inner.openers[0]);
+    std::erase(tables, inner.closers[0]);
   }
   return tables;
 }

@@ -45,9 +45,9 @@ struct Count {
 };
 
 /// The likeliest first.
-std::vector<Count> counts_of(const Tier& tier, bool is_file, const std::vector<TableSchema>& tables);
+std::vector<Count> counts_of(const Nesting& nesting, std::size_t tier, const std::vector<TableSchema>& tables);
 
-/// What is inside a tier, with the innermost records first, since a total of totals says less.
-std::vector<std::size_t> innermost_first(const Nesting& nesting, std::size_t tier);
+/// What is inside a tier, less the headers and trailers of its batches.
+std::vector<std::size_t> details_of(const Nesting& nesting, std::size_t tier);
 
 }  // namespace rowcall::detail::infer

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 
 #include <rowcall/values/characters.hpp>
@@ -83,10 +84,17 @@ std::vector<Span> places_of(const Batches& batches, std::size_t richest,
   return places;
 }
 
-/// Digits and the zeros before them each make a match by chance less likely, as does each further batch.
-bool is_beyond_chance(const Batches& batches, Span digits, std::size_t wanted) {
-  const std::uint32_t zeros = std::min(zeros_before(batches, digits.begin), 3U);
-  return digits.size() + zeros + std::min<std::size_t>(batches.tallies.size() - 1, 2) >= wanted;
+/// How unlikely a match is to be chance. Such lines are full of zeros, so those count for little.
+std::size_t evidence_for(const Batches& batches, Span digits) {
+  std::set<std::string_view> values;
+  std::size_t most_other_digits = 0;
+  for (const std::string& trailer : batches.trailers) {
+    const std::string_view value = *values.insert(digits.in(trailer.data())).first;
+    most_other_digits =
+        std::max(most_other_digits, value.size() - static_cast<std::size_t>(std::ranges::count(value, '0')));
+  }
+  const std::size_t zeros = digits.size() - most_other_digits + zeros_before(batches, digits.begin);
+  return 2 * most_other_digits + std::min<std::size_t>(zeros, 4) + 2 * std::min<std::size_t>(values.size() - 1, 2);
 }
 
 void find_sums(const Batches& batches, std::size_t table, std::vector<Match>& matches) {
@@ -97,14 +105,35 @@ void find_sums(const Batches& batches, std::size_t table, std::vector<Match>& ma
   for (std::uint32_t end = 1; end <= tally.sums.size(); ++end) {
     for (std::uint32_t width = std::min(end, most_digits); width >= 2; --width) {
       const Span term{end - width, end};
-      if (sum_of(tally, term).value_or(0) < 100) continue;
+      const Wide sum = sum_of(tally, term).value_or(0);
+      const bool ends_run = end == tally.sums.size() || tally.sum(end) >= no_digit;
+      // The sum of a 1 that every row has is a count.
+      const bool may_be_count = sum % tally.rows == 0 && std::ranges::binary_search(powers_of_ten, sum / tally.rows);
+      if (sum < 100 || (may_be_count && !ends_run)) continue;
       const auto value_in = [&](const Tallies& tallies) { return sum_of(tallies.tables[table], term); };
       for (const Span digits :
            places_of(batches, static_cast<std::size_t>(richest - batches.tallies.begin()), value_in)) {
-        if (is_beyond_chance(batches, digits, 7)) matches.push_back({digits, table, term});
+        if (evidence_for(batches, digits) >= (ends_run ? 6U : 9U)) matches.push_back({digits, table, term});
       }
     }
   }
+}
+
+bool is_likely_count(const Batches& batches, Span digits, const std::vector<Match>& matches) {
+  // `0000010` may be a 1, and the first zero of the next field.
+  const auto runs_into_zeros = [&](const std::string& trailer) {
+    return trailer.compare(digits.end - 1, 2, "00") == 0;
+  };
+  const std::size_t evidence = evidence_for(batches, digits);
+  const std::uint32_t zeros = zeros_before(batches, digits.begin);
+  if (evidence >= (std::ranges::all_of(batches.trailers, runs_into_zeros) ? 11U : 8U) && zeros > 0) return true;
+  if (zeros < 2 || std::ranges::all_of(batches.trailers, runs_into_zeros)) return false;
+  // A small one is believed only if no other padded number stands before it, unexplained.
+  std::string before = batches.trailers[0].substr(0, digits.begin - zeros);
+  for (const Match& match : matches) {
+    if (match.digits.end <= before.size()) before.replace(0, match.digits.end, match.digits.end, ' ');
+  }
+  return before.find("00") == std::string::npos;
 }
 
 void find_count(const Batches& batches, const Count& count, std::vector<Match>& matches) {
@@ -113,7 +142,7 @@ void find_count(const Batches& batches, const Count& count, std::vector<Match>& 
   if (value_in(*richest) < 2) return;
   for (const Span digits : places_of(batches, static_cast<std::size_t>(richest - batches.tallies.begin()), value_in)) {
     const auto is_taken = [&](const Match& match) { return overlap(match.digits, digits); };
-    if (!is_beyond_chance(batches, digits, 4) || std::ranges::any_of(matches, is_taken)) continue;
+    if (std::ranges::any_of(matches, is_taken) || !is_likely_count(batches, digits, matches)) continue;
     matches.push_back({digits});
     return;
   }
@@ -175,9 +204,9 @@ std::vector<std::vector<Span>> find_total_places(const Input& input, const Layou
     const std::size_t closer = nesting.tiers[tier].closers.back();
     for (const Tallies& tallies : batches.tallies) batches.trailers.push_back(digits_of(tallies.tables[closer]));
     std::vector<Match> matches;
-    for (const std::size_t table : nesting.tiers.back().inside) find_sums(batches, table, matches);
+    for (const std::size_t table : details_of(nesting, tier)) find_sums(batches, table, matches);
     matches = best_of(std::move(matches), known);
-    for (const Count& count : counts_of(nesting.tiers[tier], tier == 0, layout.tables())) {
+    for (const Count& count : counts_of(nesting, tier, layout.tables())) {
       find_count(batches, count, matches);
     }
     for (const Match& match : matches) known[closer].push_back(with_zeros(batches, match, matches));

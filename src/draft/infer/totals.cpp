@@ -72,8 +72,13 @@ class TierSearch {
  public:
   TierSearch(const std::vector<TableSchema>& tables, const Nesting& nesting, std::size_t tier, const Profiles& profiles)
       : tables_(tables), tier_(nesting.tiers[tier]), profiles_(profiles) {
-    for (Count& count : counts_of(tier_, tier == 0, tables)) measures_.push_back({count.rule, std::move(count)});
-    for (const std::size_t table : innermost_first(nesting, tier)) {
+    for (Count& count : counts_of(nesting, tier, tables)) measures_.push_back({count.rule, std::move(count)});
+    // A total of totals says less than one of details.
+    std::vector<std::size_t> summed = details_of(nesting, tier);
+    for (const std::size_t table : tier_.inside) {
+      if (std::ranges::count(summed, table) == 0) summed.push_back(table);
+    }
+    for (const std::size_t table : summed) {
       for (const Place term : numbers_of(table)) {
         const ColumnName name = name_of(term);
         measures_.push_back({fmt::format("sum({}.{})", name.first, name.second), {}, term});

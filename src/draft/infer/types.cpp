@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "draft/infer/words.hpp"
@@ -12,8 +13,7 @@
 namespace rowcall::detail::infer {
 namespace {
 
-/// Of a record; the rest are only counted.
-constexpr std::size_t most_notes = 20;
+constexpr std::size_t most_listed_fields = 12;
 
 /// The type as a capture states it; empty if a capture cannot.
 std::string capture_type(const Typing& typing, const LayoutSpec& spec) {
@@ -54,7 +54,6 @@ class Typist {
 
   rowcall::Draft run() {
     for (RecordSpec& record : draft_.spec.records) {
-      notes_ = 0;
       if (record.pattern) type_captures(record);
       for (FieldSpec& field : record.fields) {
         const ColumnName name{field.repeat ? field.name : record.name, field.name};
@@ -65,10 +64,7 @@ class Typist {
           field.trim = Trim::both;
         }
       }
-      if (notes_ > most_notes) {
-        draft_.notes.push_back(
-            fmt::format("{} has {} more fields with notes like these", record.name, notes_ - most_notes));
-      }
+      write_notes(record.name);
     }
     return std::move(draft_);
   }
@@ -79,10 +75,22 @@ class Typist {
     const Taken reading = reading_of_(name);
     if (reading == Taken::text) return {};
     Typing typing = reading == Taken::number ? profile.as_number(among_commas_) : profile.typing(among_commas_);
-    if (!typing.note.empty() && ++notes_ <= most_notes) {
-      draft_.notes.push_back(fmt::format("{}.{} {}", name.first, name.second, typing.note));
-    }
+    if (typing.note.empty()) return typing;
+    const auto [note, added] = fields_by_note_.try_emplace(typing.note);
+    if (added) notes_.push_back(typing.note);
+    note->second.push_back(name.second);
     return typing;
+  }
+
+  /// One for all the fields of a record that it is true of.
+  void write_notes(const std::string& record) {
+    for (const std::string& note : std::exchange(notes_, {})) {
+      const std::span<const std::string> fields = fields_by_note_.at(note);
+      const std::size_t listed = std::min(fields.size(), most_listed_fields);
+      const std::string more = listed < fields.size() ? fmt::format(" and {} more", fields.size() - listed) : "";
+      draft_.notes.push_back(fmt::format("{}.{}{}: {}", record, fmt::join(fields.first(listed), ", "), more, note));
+    }
+    fields_by_note_.clear();
   }
 
   void type_captures(RecordSpec& record) {
@@ -99,7 +107,8 @@ class Typist {
   const std::function<Taken(const ColumnName&)>& reading_of_;
   rowcall::Draft draft_;
   bool among_commas_ = false;
-  std::size_t notes_ = 0;
+  std::vector<std::string> notes_;  // On the record at hand.
+  std::map<std::string, std::vector<std::string>> fields_by_note_;
 };
 
 }  // namespace
