@@ -36,8 +36,13 @@ inline constexpr std::size_t max_fields = 20'000;
 inline constexpr std::size_t max_group_depth = 4;
 /// The rows that a record's groups give by their stated counts, which even its shortest line is cut into.
 inline constexpr std::size_t max_stated_rows = 10'000'000;
+/// Each of `header_bytes` and `footer_bytes`.
+inline constexpr std::size_t max_skipped_bytes = std::size_t{1} << 20U;
 /// Also of any position or length.
 inline constexpr std::size_t largest_max_record_bytes = std::size_t{256} << 20U;
+
+/// Of a copybook; and the fields that its record types give in all.
+inline constexpr std::size_t max_copybook_entries = 100'000;
 
 // Of the small languages in a layout. Most of these bound a recursion.
 

@@ -62,6 +62,7 @@ std::string json_of(RejectLimit limit) {
 }
 
 std::string json_of(const ContinuationSpec& continuation);
+std::string json_of(const RdwSpec& rdw);
 
 /// The members of one object, in the order in which they are added.
 class Object {
@@ -109,6 +110,14 @@ std::string json_of(const ContinuationSpec& continuation) {
   return object.on_one_line();
 }
 
+std::string json_of(const RdwSpec& rdw) {
+  Object object;
+  object.add("little_endian", rdw.little_endian);
+  object.add("counts_itself", rdw.counts_itself, true);
+  object.add("blocks", rdw.blocks);
+  return object.on_one_line();
+}
+
 std::string write_check(const CheckSpec& check, std::size_t /*indent*/) {
   if (check.name.empty() && check.level == Level::error) return json_of(check.rule);
   Object object;
@@ -131,6 +140,8 @@ std::string write_field(const FieldSpec& field, std::size_t indent) {
   object.add("scale", field.scale);
   object.add("implied", field.implied);
   if (!field.has_sign) object.add_json("sign", json_string("none"));
+  object.add("sign", field.overpunch, Overpunch::none);
+  object.add("storage", field.storage, Storage::text);
   object.add("decimal_mark", field.decimal_mark);
   object.add("thousands_mark", field.thousands_mark);
   object.add("format", field.format);
@@ -179,6 +190,9 @@ std::string rowcall::to_json(const LayoutSpec& spec) {
   object.add_json("format", json_of(spec.format));
   object.add("encoding", spec.encoding, usual.encoding);
   object.add("framing", spec.framing);
+  object.add("rdw", spec.rdw);
+  object.add("header_bytes", spec.header_bytes);
+  object.add("footer_bytes", spec.footer_bytes);
   object.add("length", spec.length);
   object.add("positions", spec.positions, usual.positions);
   object.add("delimiter", spec.delimiter);
