@@ -16,7 +16,6 @@ from ._table import Column
 
 LayoutLike: TypeAlias = "Layout | Draft | Mapping[str, Any] | str | os.PathLike[str]"
 
-_MAX_FILE_BYTES = 64 << 20
 _BUILTIN = "builtin:"
 
 
@@ -86,9 +85,7 @@ def _json_of(layout: Draft | Mapping[str, Any] | str | os.PathLike[str]) -> byte
         return _native.builtin_layout_text(layout.removeprefix(_BUILTIN)).encode()
     if isinstance(layout, str | os.PathLike):
         with open(layout, "rb") as file:
-            if os.fstat(file.fileno()).st_size > _MAX_FILE_BYTES:
-                raise LayoutError(f"$: {os.fsdecode(layout)} is too large for a layout; is it the source?")
-            return file.read()
+            return file.read(_native.max_layout_bytes + 1)  # Enough to be refused, if it is the data.
     if not isinstance(layout, Mapping):
         raise TypeError(f"a layout is a path, a dict or a rowcall.Layout, not {type(layout).__name__}")
     try:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Mapping
+from functools import partial
+from operator import index
 from typing import Any
 
 from . import _native
@@ -32,6 +34,7 @@ def read(
     as_of: dt.date | str | None = None,
     levels: Levels | None = None,
     progress: Progress = True,
+    max_held_rejects: int | None = None,
 ) -> Result:
     """Read a whole file into one table for each record type.
 
@@ -50,6 +53,8 @@ def read(
         levels: `"error"`, `"warn"` or `"off"` for named checks, in place of the layout's levels.
         progress: Show how far a long read has come, in a notebook or on a terminal. A function is called instead,
             with the bytes done and their total, or `None` if that is not known.
+        max_held_rejects: With more rejects than this in a file, the read stops, and is not ok. By default ten million,
+            or the layout's `max_rejects` count or the number of rows kept, if either is larger.
 
     Raises:
         InvalidFile: The file is not ok.
@@ -59,7 +64,11 @@ def read(
         ValueError: An option does not fit the layout.
     """
     job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
-    found = job.run(_native.read)
+    if max_held_rejects is not None and index(max_held_rejects) < 0:
+        raise ValueError(f"max_held_rejects must be 0 or more, not {max_held_rejects}")
+    found = job.run(
+        _native.read if max_held_rejects is None else partial(_native.read, max_held_rejects=max_held_rejects)
+    )
     if strict and not all(map(_native.Result.ok, found)):
         report = job.report([one.report() for one in found])
         del found  # The traceback would keep the tables alive.

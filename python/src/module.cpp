@@ -9,6 +9,7 @@
 
 #include <rowcall/catalog.hpp>
 #include <rowcall/errors.hpp>
+#include <rowcall/limits.hpp>
 
 #include "drafts.hpp"
 #include "output/table_files.hpp"
@@ -82,6 +83,7 @@ void bind_layout(py::module_& module) {
           tables.append(py::make_tuple(table.name, describe_columns(table)));
         return tables;
       });
+  module.attr("max_layout_bytes") = max_layout_bytes;
   module.def("builtin_layout_names", &builtin_layout_names);
   module.def("builtin_layout_text", &builtin_layout_text);
   py::class_<Options>(module, "Options").def(py::init(&make_options));
@@ -97,7 +99,9 @@ void bind_result(py::module_& module) {
 }
 
 void bind_reads(py::module_& module) {
-  module.def("check", &check).def("read", &read).def("parse", &parse);
+  module.def("check", &check).def("parse", &parse);
+  module.def("read", &read, py::arg("layout"), py::arg("source"), py::arg("options"), py::arg("watch"),
+             py::arg("max_held_rejects") = py::none());
   py::class_<Cursor>(module, "Cursor")
       .def(py::init([](const Layout& layout, const py::object& source, const Options& options, bool rejects) {
         return std::make_unique<Cursor>(layout, source, options, Wants{.rejects = rejects});

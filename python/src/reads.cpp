@@ -41,10 +41,10 @@ Report check(const Layout& layout, const py::object& source, const Options& opti
 }
 
 detail::ArrowResult read(const Layout& layout, const py::object& source, const Options& options,
-                         const py::object& watch) {
+                         const py::object& watch, std::optional<std::uint64_t> max_held_rejects) {
   return watched(source, watch, [&](const Source& held, Listener& listener) {
     const auto listen = [&](Progress progress) { listener.between_blocks(progress.done); };
-    return detail::read_arrow(layout, held, options, listen, spare_pages());
+    return detail::read_arrow(layout, held, options, listen, spare_pages(), max_held_rejects);
   });
 }
 

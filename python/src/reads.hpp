@@ -24,7 +24,7 @@ const std::shared_ptr<detail::SparePages>& spare_pages();
 Report check(const Layout& layout, const py::object& source, const Options& options, const py::object& watch);
 
 detail::ArrowResult read(const Layout& layout, const py::object& source, const Options& options,
-                         const py::object& watch);
+                         const py::object& watch, std::optional<std::uint64_t> max_held_rejects);
 
 Split split(const Layout& layout, const py::object& source, const Options& options, const py::object& watch,
             std::uint64_t split_bytes);

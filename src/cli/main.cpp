@@ -1,6 +1,7 @@
 // The `rowcall` command.
 #include <fmt/format.h>
 
+#include <new>
 #include <string>
 
 #include <rowcall/catalog.hpp>
@@ -47,9 +48,9 @@ Status complain(const std::exception& error) {
   const auto* io = dynamic_cast<const IoError*>(&error);
   // A reader such as `head` has seen enough. That needs no message, but the file has not been proved.
   if (io != nullptr && io->code() == std::errc::broken_pipe) return Status::io;
-  write_to_standard_error(fmt::format("rowcall: {} {}\n",
-                                      screen_of(stderr_descriptor).paint(detail::Ink::red, "error:"),
-                                      detail::visible(error.what())));
+  write_to_standard_error(fmt::format(
+      "rowcall: {} {}\n", screen_of(stderr_descriptor).paint(detail::Ink::red, "error:"),
+      detail::visible(dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what())));
   if (dynamic_cast<const NoFile*>(&error) != nullptr) return Status::no_file;
   return dynamic_cast<const UsageError*>(&error) != nullptr ? Status::usage : Status::io;
 }

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,6 +23,7 @@ class Converter {
  public:
   Converter(const std::string& from, const std::string& to) : handle_(::iconv_open(to.c_str(), from.c_str())) {
     if (reinterpret_cast<std::intptr_t>(handle_) == -1) {
+      if (errno == ENOMEM) throw std::bad_alloc();
       throw UsageError(fmt::format("unknown encoding {}; `iconv -l` lists the names", in_quotes(from)));
     }
   }

@@ -1,6 +1,11 @@
 #include "output/arrow_reader.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include <fmt/format.h>
+
+#include <rowcall/limits.hpp>
 
 #include "output/reject_table.hpp"
 
@@ -19,6 +24,43 @@ std::shared_ptr<const TableSchema> share_schema(const std::shared_ptr<const Layo
   const TableSchema& stated = layout->tables()[table];
   if (stated.from_header) return std::make_shared<const TableSchema>(reader.tables()[table]);
   return {layout, &stated};
+}
+
+/// Counts what a read keeps, and finds the reject that is one too many.
+class RejectBudget {
+ public:
+  RejectBudget(const RejectLimit& allowed, std::optional<std::uint64_t> stated)
+      : most_(stated.value_or(
+            std::max(default_max_held_rejects, allowed.kind == RejectLimit::Kind::count ? allowed.amount : 0))),
+        grows_with_rows_(!stated) {}
+
+  std::optional<Problem> spend(const Batch& batch) {
+    for (const Rows& rows : batch.tables) rows_ += rows.size;
+    if (grows_with_rows_) most_ = std::max(most_, rows_);
+    const std::uint64_t room = most_ - std::exchange(rejects_, rejects_ + batch.rejects.size());
+    if (rejects_ <= most_) return {};
+    Problem problem;
+    problem.code = Code::limit;
+    problem.line = batch.rejects[room].line;
+    problem.message = fmt::format(
+        "read holds at most {} rejects in memory (max_held_rejects); batches and parse hand each to on_reject instead, "
+        "and check counts them",
+        most_);
+    return problem;
+  }
+
+ private:
+  std::uint64_t most_;
+  bool grows_with_rows_;
+  std::uint64_t rows_ = 0;
+  std::uint64_t rejects_ = 0;
+};
+
+void add_problem(Report& report, Problem problem) {
+  ++report.problem_counts[static_cast<std::size_t>(problem.code)];
+  const auto place = std::ranges::upper_bound(report.problems, problem.line - 1, {},
+                                              [](const Problem& other) { return other.line - 1; });
+  report.problems.insert(place, std::move(problem));
 }
 
 }  // namespace
@@ -48,15 +90,19 @@ ArrowTable ArrowReader::empty_table(std::size_t table) const {
 }
 
 ArrowResult read_arrow(const Layout& layout, Source source, const Options& options,
-                       const std::function<void(Progress)>& between_blocks, const std::shared_ptr<SparePages>& spare) {
+                       const std::function<void(Progress)>& between_blocks, const std::shared_ptr<SparePages>& spare,
+                       std::optional<std::uint64_t> max_held_rejects) {
   ArrowPacker packer{ArrowPacker::Lifetime::all_chunks, spare};
   Reader reader{layout, std::move(source), options, packed_by(packer)};
   std::vector<ArrowTable> tables(layout.tables().size() + 1);
-  while (const Batch* const batch = reader.next()) {
+  RejectBudget budget{layout.spec().max_rejects, max_held_rejects};
+  std::optional<Problem> overspent;
+  while (const Batch* const batch = overspent ? nullptr : reader.next()) {
     const auto pieces = ArrowPacker::pieces_of(*batch);
     for (std::size_t table = 0; table < pieces.size(); ++table) {
       if (pieces[table].chunk.rows != 0) tables[table].chunks.push_back(pieces[table].chunk);
     }
+    overspent = budget.spend(*batch);
     between_blocks(reader.progress());
   }
   const auto shared_layout = std::make_shared<const Layout>(layout);
@@ -64,7 +110,9 @@ ArrowResult read_arrow(const Layout& layout, Source source, const Options& optio
     tables[table].schema = share_schema(shared_layout, reader, table);
     if (!tables[table].chunks.empty()) tables[table].memory = packer.memory();
   }
-  return {std::move(tables), reader.finish()};
+  Report report = reader.finish();
+  if (overspent) add_problem(report, std::move(*overspent));
+  return {std::move(tables), std::move(report)};
 }
 
 }  // namespace rowcall::detail

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -49,9 +51,11 @@ struct ArrowResult {
   Report report;
 };
 
-/// Reads a whole source. `between_blocks` runs on the caller's thread, and may throw to stop the read.
+/// Reads a whole source. `between_blocks` runs on the caller's thread, and may throw to stop the read. It stops
+/// with a `limit` problem at the block that passes `max_held_rejects`; docs/limits.md says what that is by default.
 ArrowResult read_arrow(const Layout& layout, Source source, const Options& options,
                        const std::function<void(Progress)>& between_blocks,
-                       const std::shared_ptr<SparePages>& spare = {});
+                       const std::shared_ptr<SparePages>& spare = {},
+                       std::optional<std::uint64_t> max_held_rejects = {});
 
 }  // namespace rowcall::detail
