@@ -30,8 +30,8 @@ std::size_t find_record(const LayoutSpec& spec, std::string_view name) {
 }
 
 [[noreturn]] void throw_no_such_line(const Report& report, std::string_view file, std::uint64_t line) {
-  const auto limit = std::ranges::find(report.problems, Code::limit, &Problem::code);
-  if (limit == report.problems.end()) throw UsageError(fmt::format("--line: {} has no line {}", file, line));
+  if (report.complete) throw UsageError(fmt::format("--line: {} has no line {}", file, line));
+  const auto limit = std::ranges::max_element(report.problems, {}, &Problem::line);
   throw UsageError(fmt::format("--line: reading stops at line {} of {}: {}", limit->line, file, limit->message));
 }
 

@@ -57,6 +57,7 @@ struct Context {
   std::uint64_t lines = 0;
   bool any_record = false;                    ///< Has there been a line that is neither blank nor a comment?
   bool after_row = false;                     ///< Was the last such line a row of the one-column table?
+  std::uint32_t block_left = 0;               ///< Of the `WordPlace` that it starts at.
   std::vector<Parent> parents;                ///< Of each scope.
   std::vector<std::vector<Cell>> remembered;  ///< Of each record type, as `RecordPlan::remembered`.
 
@@ -100,6 +101,17 @@ struct Walk {
   std::optional<std::uint32_t> stray;                   ///< The frame that is out of place.
 };
 
+/// What the block of a binary file has besides its text.
+struct BinaryBytes {
+  const char* bytes = nullptr;   ///< Each at the place that it has in the text.
+  PaddedText joined;             ///< The chunk with its spanned records put together, if it has any.
+  std::uint32_t block_left = 0;  ///< After the last frame.
+  std::uint32_t promised = 0;    ///< The size that the last frame should have, if it is cut off.
+  std::string lost_because;      ///< If not empty, this and no limit is why the block is `too_long`.
+  std::optional<Decoder> decoder;
+  PaddedText field;
+};
+
 struct Block {
   explicit Block(const Setup& of_read) : setup(of_read), plan(&of_read.plan()) {}
 
@@ -120,6 +132,7 @@ struct Block {
   PaddedText decoded;
   std::string_view physical;  ///< The decoded chunk.
   std::string_view text;      ///< What the frames lie in: the same, unless lines are joined.
+  BinaryBytes binary;
   Frames lines;
   JoinedLines joined;
   DelimitedFrames rows;

@@ -139,9 +139,10 @@ void BlockStages::keep_tail(const Block& block) {
 
 void BlockStages::report_limit(Block& block) {
   Problem& problem = block.problems.emplace_back();
-  problem.code = Code::limit;
+  const bool lost = !block.binary.lost_because.empty();
+  problem.code = lost ? Code::structure : Code::limit;
   problem.line = ledger_.context().lines + 1;
-  problem.message = limit_message(block.plan->spec);
+  problem.message = lost ? block.binary.lost_because : limit_message(block.plan->spec);
 }
 
 Stages::Joined BlockStages::join(std::size_t slot) {
@@ -150,7 +151,8 @@ Stages::Joined BlockStages::join(std::size_t slot) {
     slots_[slot].parsed = false;
     return Joined::in_order;
   }
-  if (!block.exact && (!tail_.empty() || block.needs_context)) redo(slots_[slot]);
+  const bool starts_right = tail_.empty() && block.chunk.block_left == ledger_.context().block_left;
+  if (!block.exact && (!starts_right || block.needs_context)) redo(slots_[slot]);
   if (!slots_[slot].parsed) {
     tail_ = block.chunk.bytes.view();
     return Joined::in_order;

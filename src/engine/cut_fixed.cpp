@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/binary_text.hpp"
 #include "engine/cutting.hpp"
 #include "scan/framers.hpp"
 #include "scan/spans.hpp"
@@ -84,7 +85,7 @@ std::size_t count_combining_marks(std::string_view text) {
 
 /// Names the cause if the line has `length` of another unit.
 std::string other_unit_hint(const Block& block, Span line, std::size_t length) {
-  if (block.setup.stated_encoding.kind() != Encoding::Kind::utf8) return {};
+  if (block.setup.stated_encoding.kind() != Encoding::Kind::utf8 || block.plan->binary) return {};
   const bool chars = block.plan->spec.positions == Positions::chars;
   const std::string_view text = block.text_of(line);
   if (chars && count_chars(text) > length && count_chars(text) - count_combining_marks(text) == length)
@@ -101,7 +102,7 @@ const char* unit_name(const Block& block) {
 void check_length(Block& block, Table& table, std::size_t length) {
   const scan::Places due = places_at(block, table, length);
   const Span* const extra = text_after(block, table, length);
-  const bool by_lines = !block.setup.unended;  // Otherwise a short record is one that was cut off.
+  const bool by_lines = block.setup.unended.value_or(0) == 0;  // Otherwise a short record is one that was cut off.
   for (std::size_t row = 0; row < table.size(); ++row) {
     const Span line{table.origins[row], table.limits[row]};
     if (due[row] == line.end || (table.record->ragged && by_lines && extra[row].size() == 0)) continue;
@@ -134,7 +135,7 @@ void check_overrun(Block& block, Table& table) {
     table.reject_broken(
         row, {.code = Code::length,
               .message = fmt::format("the last field ends after {} {}, but {} follows{}", extent, unit_name(block),
-                                     in_quotes(block.text_of(extra[row])),
+                                     in_quotes(spelled_out(block, extra[row])),
                                      hint.empty() ? R"(; a last filler of "width": "rest" allows that)" : hint),
               .place = extra[row]});
   }
@@ -223,6 +224,7 @@ void check_fixed(Block& block, Table& table) {
     if (!record.ragged && !root->record->length) check_cut_values(block, table);
   }
   if (!block.ascii && block.setup.unit != Unit::character) check_split_characters(block, table);
+  if (block.plan->binary) check_binary_text(block, table);
 }
 
 const std::uint32_t* fixed_sizes(Block& block, Table& table, bool trimmed) {

@@ -60,6 +60,7 @@ void start_table(Block& block, Table& table, std::size_t type, Indexes frames, b
 /// Could a value in one of the record's groups be cut short, or split a character?
 bool may_cut_group_values(const Block& block, const Table& table) {
   if (!block.ascii && block.setup.unit != Unit::character) return true;
+  if (block.plan->binary && !block.setup.encoding->decodes_any_bytes()) return true;
   if (table.record->ragged || table.record->length) return false;
   for (std::size_t row = 0; row < table.size() && !block.wide_positions; ++row) {
     if (table.extents[row] > table.limits[row] - table.origins[row]) return true;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/binary_framing.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
@@ -16,9 +17,7 @@ Finding undecodable(const Block& block, std::uint32_t frame) {
     size = chars::character_size(block.text[at]);
     if (!is_utf8(block.text_of({at, span.end}).substr(0, size))) break;
   }
-  return {frame, Code::encoding,
-          fmt::format(R"(the text is not valid {}; set "encoding" to the file's own)", block.setup.encoding->name()),
-          Span{at, at + 1}};
+  return {frame, Code::encoding, encoding_message(block), Span{at, at + 1}};
 }
 
 /// Bytes that decode, but show that the file is not the text that it was taken for.
@@ -90,8 +89,13 @@ void find_late_line_ends(Block& block) {
 
 }  // namespace
 
+std::string encoding_message(const Block& block) {
+  return fmt::format(R"(the text is not valid {}; set "encoding" to the file's own)", block.setup.encoding->name());
+}
+
 void find_damage(Block& block) {
   block.damage.clear();
+  if (block.plan->binary) return find_cut_record(block);
   const bool may_split_characters = block.setup.unended && block.setup.unit != Unit::character;
   if (!block.ascii && (may_split_characters || !is_utf8(block.text.substr(0, block.framed->consumed)))) {
     for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {

@@ -8,10 +8,13 @@
 
 #include <rowcall/values/characters.hpp>
 
+#include "engine/binary_text.hpp"
 #include "engine/cutting.hpp"
 #include "engine/plain_values.hpp"
+#include "engine/zoned.hpp"
 #include "scan/pack.hpp"
 #include "scan/spans.hpp"
+#include "value/stored.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
@@ -103,7 +106,8 @@ void clean(Block& block, const Field& field, bool may_be_quoted, Texts& texts, b
   // The second look trims and unquotes too, so the few numbers and dates that a sample misses can wait for it.
   const bool needed = is_text || field.width == rest_of_line || seems_wrapped(texts, block.setup.dialect);
   // The rest of a line may end in delimiters that are blanks, which the framer does not take for padding.
-  const bool no_break = is_text && block.no_break_spaces && !captured;  // A capture is never null.
+  const bool decoded = texts.text != block.text.data();                              // Only now, in a binary file.
+  const bool no_break = is_text && (block.no_break_spaces || decoded) && !captured;  // A capture is never null.
   const bool padded = needed && (no_break || !may_be_quoted || block.rows.padded || field.width == rest_of_line);
   const Trim trim = is_text ? field.trim : Trim::both;
   // Nulls and quotes are known by the bare text, so any padding that is to stay is put back afterwards.
@@ -161,17 +165,19 @@ class FieldDecoder {
   Column decode() {
     const ValueType type = field_.reading.type;
     for (const std::uint32_t row : table_.broken) texts_.spans[row] = {};
-    clean(block_, field_, may_be_quoted(), texts_, table_.record->pattern.has_value());
+    std::vector<std::uint32_t> undecodable;
+    if (block_.plan->binary && type.kind == Type::text)
+      texts_.text = decode_column(block_, {texts_.spans, texts_.count}, undecodable);
+    const bool stored = field_.reading.storage != Storage::text;
+    if (!stored) clean(block_, field_, may_be_quoted(), texts_, table_.record->pattern.has_value());
     Column column{type, texts_.count, texts_.states, texts_.spans, texts_.text};
     if (type.kind == Type::text) {
       for (const std::uint32_t row : table_.garbled) lose(row);
+      for (const std::uint32_t row : undecodable) lose(row);
     } else {
-      void* const data =
-          read_plain_values(field_.reading, texts_.text, {texts_.spans, texts_.count}, texts_.states, block_.arena);
-      for_each_in_state(texts_.states, texts_.count, State::unreadable,
-                        [&](std::size_t row) { look_again(row, data); });
-      column.data = data;
-      column.zero_if_null = true;
+      column.data = stored ? read_stored_values() : read_written_values();
+      column.zero_if_null = field_.null_values.empty();
+      if (!column.zero_if_null) clear_null_values(column);
     }
     for (const std::uint32_t row : table_.broken) lose(row);
 
@@ -222,24 +228,78 @@ class FieldDecoder {
     return text;
   }
 
+  void* read_written_values() {
+    const std::span spans{texts_.spans, texts_.count};
+    void* const data = field_.reading.overpunch != Overpunch::none
+                           ? read_zoned_values(block_, field_.reading, spans, texts_.states)
+                           : read_plain_values(field_.reading, texts_.text, spans, texts_.states, block_.arena);
+    for_each_in_state(texts_.states, texts_.count, State::unreadable, [&](std::size_t row) { look_again(row, data); });
+    return data;
+  }
+
+  void* read_stored_values() {
+    void* const data = read_stored_column(field_.reading, field_.width, block_.binary.bytes,
+                                          {texts_.spans, texts_.count}, texts_.states, block_.arena);
+    for_each_in_state(texts_.states, texts_.count, State::unreadable,
+                      [&](std::size_t row) { look_at_bytes(row, data); });
+    return data;
+  }
+
+  void clear_null_values(const Column& column) {
+    for (std::size_t row = 0; row < texts_.count; ++row) {
+      if (std::ranges::count(field_.null_values, cell_at(column, row).value) != 0) texts_.states[row] = State::null;
+    }
+  }
+
+  void look_at_bytes(std::size_t row, void* data) {
+    const std::string_view bytes = texts_.spans[row].in(block_.binary.bytes);
+    const std::string_view text = block_.text_of(texts_.spans[row]);
+    const auto is_all = [text](char padding) { return text.find_first_not_of(padding) == std::string_view::npos; };
+    if (bytes.size() != field_.width) {
+      refuse(row, fmt::format("the record ends after {} of this number's {} bytes", bytes.size(), field_.width));
+    } else if (field_.reading.storage == Storage::packed && (is_all(' ') || is_all('\0'))) {
+      texts_.states[row] = State::null;  // Neither has a sign, so neither is a number.
+    } else if (std::string why; !keep(row, read_stored(field_.reading, bytes, &why), data)) {
+      refuse(row, std::move(why));
+    }
+  }
+
   void look_again(std::size_t row, void* data) {
     std::string unquoted;
-    const std::string_view text = chars::trim_spaces(bare_text(row, unquoted));
+    std::string_view text = bare_text(row, unquoted);
+    if (block_.plan->binary) {
+      const auto begin = static_cast<std::uint32_t>(text.data() - block_.text.data());
+      text = decode_field(block_, {begin, begin + static_cast<std::uint32_t>(text.size())});
+    }
+    text = chars::trim_spaces(text);
     if (text.empty() || std::ranges::find(field_.nulls, text) != field_.nulls.end()) {
       texts_.states[row] = State::null;
       return;
     }
     const bool tolerated = field_.on_error == OnError::null;
     std::string why;
-    const Value value = read_value(field_.reading, text, table_.is_open(row) || tolerated ? &why : nullptr);
-    if (value.index() != 0) {
-      store(value, data, row);
-      texts_.states[row] = State::valid;
-    } else if (tolerated) {
+    std::string* const asked = table_.is_open(row) || tolerated ? &why : nullptr;
+    const Value value = field_.reading.overpunch != Overpunch::none
+                            ? read_overpunched(field_.reading, zones_of(*block_.setup.encoding), text, asked)
+                            : read_value(field_.reading, text, asked);
+    if (keep(row, value, data)) return;
+    if (!tolerated && asked != nullptr && seems_to_mean_null(text))
+      why += R"(; if that means no value, list it in "null")";
+    refuse(row, std::move(why));
+  }
+
+  bool keep(std::size_t row, const Value& value, void* data) {
+    if (value.index() == 0) return false;
+    store(value, data, row);
+    texts_.states[row] = State::valid;
+    return true;
+  }
+
+  void refuse(std::size_t row, std::string why) {
+    if (field_.on_error == OnError::null) {
       texts_.states[row] = State::null;
       table_.warn(row, {.code = Code::value, .message = std::move(why), .place = place(row), .field = field_.name});
     } else if (table_.is_open(row)) {
-      if (seems_to_mean_null(text)) why += R"(; if that means no value, list it in "null")";
       table_.reject(row, {.code = Code::value, .message = std::move(why), .place = place(row), .field = field_.name});
     }
   }

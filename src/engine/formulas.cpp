@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/binary_text.hpp"
 #include "engine/cutting.hpp"
 #include "engine/decoding.hpp"
 #include "engine/recall.hpp"
@@ -42,9 +43,12 @@ expr::Operand operand_of(Block& block, Table& table, const Input& input) {
     case Input::Kind::owner: return {owners_field(block, table, input)};
     case Input::Kind::repeat_index: return {repeat_indexes(block, table)};
     case Input::Kind::earlier: return earlier_field(block, table, input);
-    case Input::Kind::line:
-      return {all_valid(block, Type::text,
-                        for_each_frame<Span>(block, table, [](const Frame& frame) { return frame.span(); }), size)};
+    case Input::Kind::line: {
+      Span* const spans = for_each_frame<Span>(block, table, [](const Frame& frame) { return frame.span(); });
+      Column lines = all_valid(block, Type::text, spans, size);
+      if (block.plan->binary) lines.text = decode_lines(block, {spans, size});
+      return {lines};
+    }
     case Input::Kind::line_number: return {line_numbers(block, table)};
     case Input::Kind::position:
       return {plain_text(block, cut_place(block, table, static_cast<std::uint32_t>(input.index)), size)};

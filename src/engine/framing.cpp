@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/binary_framing.hpp"
 #include "scan/framers.hpp"
 #include "value/text.hpp"
 
@@ -88,7 +89,8 @@ void decode_text(Block& block) {
   const bool last = block.chunk.ending == Ending::file;
   block.arena.reset();
   block.looked_up = {};
-  block.text = block.chunk.bytes.view();
+  block.text = block.physical = block.chunk.bytes.view();
+  if (block.plan->binary) return;
   if (block.setup.encoding->kind() != Encoding::Kind::utf8) {
     if (!block.decoder) block.decoder.emplace(*block.setup.encoding);
     block.decoder->decode(block.text, last, block.decoded);
@@ -125,6 +127,10 @@ void frame_text(Block& block, std::uint32_t single_lines_until) {
   block.too_long = false;
   block.rows.faults.clear();
   block.sets.faults.clear();
+  if (block.plan->binary) {
+    frame_binary(block);
+    return stop_at_long_frame(block, 0);
+  }
   if (setup.unended) {
     find_positions(block);
     scan::by_length(block.text, block.chunk.ending, *setup.unended, block.wide_positions ? &block.starts : nullptr,
@@ -144,6 +150,10 @@ void frame_text(Block& block, std::uint32_t single_lines_until) {
 void hold_back(Block& block, std::uint32_t frame) {
   block.framed->consumed = block.frame(frame).begin;
   block.framed->lines = block.frame(frame).line;
+  if (block.plan->binary) {
+    block.framed->consumed = block.frame(frame).first;
+    block.binary.block_left = block.frame(frame).count;
+  }
   block.framed->list.truncate(frame);
   if (block.framed == &block.sets) block.sets.roles.truncate(frame);
   std::erase_if(block.sets.faults, [frame](const SetFrames::Fault& fault) { return fault.set >= frame; });

@@ -6,6 +6,7 @@
 
 #include <rowcall/values/characters.hpp>
 
+#include "engine/binary_text.hpp"
 #include "engine/block.hpp"
 #include "engine/inspect_fields.hpp"
 #include "engine/show.hpp"
@@ -35,15 +36,20 @@ std::uint32_t inner_frames(const Block& block, std::uint32_t frame) {
   return block.format() == Format::keyvalue && block.sets.roles[frame] == Role::set ? block.frame(frame).count : 0;
 }
 
-std::vector<std::uint32_t> positions_in(const Block& block, Span span) {
+std::vector<std::uint32_t> positions_in(const Block& block, Span span, std::string_view text) {
   std::vector<std::uint32_t> positions{0};
-  for (std::uint32_t at = span.begin; at < span.end; ++at) {
-    bool counts = !chars::continues_character(block.text[at]);
-    if (block.format() == Format::fixed)
+  for (std::uint32_t at = span.begin; at < span.begin + text.size(); ++at) {
+    bool counts = !chars::continues_character(text[at - span.begin]);
+    if (block.format() == Format::fixed && !block.plan->binary)
       counts = !block.wide_positions || (block.starts[at / window_bytes] >> (at % window_bytes) & 1U) != 0;
     positions.push_back(positions.back() + (counts ? 1 : 0));
   }
   return positions;
+}
+
+/// The last place with so many positions before it.
+std::uint32_t place_of_character(const std::vector<std::uint32_t>& positions, std::uint32_t count) {
+  return static_cast<std::uint32_t>(std::ranges::upper_bound(positions, count) - positions.begin() - 1);
 }
 
 std::string_view kind_name(const Block& block, Kind kind) {
@@ -149,8 +155,8 @@ std::optional<Inspection> inspect(const Batch& batch, std::uint64_t line, std::o
   inspection.first_line = block.line_of(*frame);
   inspection.last_line = last_line_of(block, *frame);
   inspection.unended = static_cast<bool>(block.setup.unended);
-  inspection.text = block.text_of(span);
-  inspection.positions = positions_in(block, span);
+  inspection.text = block.plan->binary ? drawn(block, span) : std::string{block.text_of(span)};
+  inspection.positions = positions_in(block, span, inspection.text);
   inspection.outcome = outcome_of(block, *frame);
   inspection.kind = kind_name(block, kind);
   for (const Finding* finding : block.found) {
@@ -161,7 +167,10 @@ std::optional<Inspection> inspect(const Batch& batch, std::uint64_t line, std::o
     cut(block, *frame, forced || !kinds::is_record(kind) ? forced : std::size_t{kind}, inspection);
   for (InspectedField& field : inspection.fields) {
     if (!field.span) continue;
-    const auto within = [span](std::uint32_t at) { return std::clamp(at, span.begin, span.end) - span.begin; };
+    const auto within = [&](std::uint32_t at) {
+      const std::uint32_t offset = std::clamp(at, span.begin, span.end) - span.begin;
+      return block.plan->binary ? place_of_character(inspection.positions, offset) : offset;
+    };
     field.span = Span{within(field.span->begin), within(field.span->end)};
   }
   if (block.decoder) show_undecoded(block, span, inspection);

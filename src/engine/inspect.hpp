@@ -17,6 +17,7 @@ struct InspectedField {
   std::optional<Span> span{};  ///< In `Inspection::text`. None if it is derived, or not in this record.
   std::string reading{};       ///< Its value, or why it has none.
   bool faulty = false;
+  std::string bytes{};  ///< In hex, if it has a `storage`.
 };
 
 struct Mismatch {

@@ -5,10 +5,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/binary_text.hpp"
 #include "engine/cutting.hpp"
 #include "engine/decoding.hpp"
 #include "engine/formulas.hpp"
 #include "engine/show.hpp"
+#include "value/stored.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
@@ -124,7 +126,11 @@ class FieldLister {
     const Column& column = field_column(block_, table, index);
     std::string fault = tag_fault(field, column);
     if (!record.findings.empty()) fault = record.findings.front().message;
-    if (listed.span && !is_utf8(block_.text_of(*listed.span))) fault = "it holds bytes that do not decode";
+    if (field.reading.storage != Storage::text) {
+      listed.bytes = in_hex(listed.span->in(block_.binary.bytes));
+    } else if (listed.span &&
+               !is_utf8(block_.plan->binary ? decode_field(block_, *listed.span) : block_.text_of(*listed.span)))
+      fault = "it holds bytes that do not decode";
     listed.faulty = !fault.empty();
     listed.reading = listed.faulty ? fault : name.empty() ? "the tag" : show(cell_at(column, 0));
     return listed;
@@ -172,7 +178,8 @@ std::string why_not_taken(Block& block, std::size_t type, std::uint32_t frame) {
     if (!fault.empty()) return fmt::format("at {}{}, {}", unit, place_name(block, table, index), fault);
   }
   for (const TextTest& test : record.text_tests) {
-    if (std::string why = text_test_fault(block.text_of(block.frame(frame).span()), test); !why.empty()) return why;
+    if (std::string why = text_test_fault(spelled_out(block, block.frame(frame).span()), test); !why.empty())
+      return why;
   }
   if (!record.when) return {};
   const Column holds = evaluate(block, table, *record.when);

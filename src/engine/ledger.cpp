@@ -140,6 +140,7 @@ void Ledger::remember(const Block& block) {
   any_content_ = any_content_ || block.line_counts.header > 0;
   context_.lines += block.framed->lines;
   context_.any_record |= block.has_line;
+  context_.block_left = block.binary.block_left;
   if (block.has_line) context_.after_row = block.ends_with_row;
 }
 

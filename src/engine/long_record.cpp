@@ -1,6 +1,7 @@
 #include "engine/long_record.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace rowcall::detail {
 namespace {
@@ -15,7 +16,10 @@ std::string_view last_line_of(std::string_view text) {
 
 }  // namespace
 
-LongRecord::LongRecord(const Setup& setup, std::string_view start) : setup_(setup), last_line_(last_line_of(start)) {
+LongRecord::LongRecord(const Setup& setup, std::string_view start)
+    : setup_(setup),
+      spanned_(setup.unended == 0U && start.size() > 2 * UINT16_MAX + setup.spec().footer_bytes),
+      last_line_(last_line_of(start)) {
   const Dialect& dialect = setup.dialect;
   if (setup.spec().format != Format::delimited || !dialect.quote || dialect.escape || !dialect.multiline) return;
   Buffer<std::uint32_t> ends;
@@ -44,6 +48,7 @@ bool LongRecord::may_end_set(std::string_view text) const {
 }
 
 bool LongRecord::may_end_in(std::string_view piece) {
+  if (spanned_) return false;
   if (in_quotes_) return may_close_quote(piece);
   // The first bytes of a line may settle the record above it.
   const bool starts_line = last_line_.size() < least_bytes && (setup_.joins || setup_.has_last);

@@ -27,6 +27,7 @@ class LongRecord {
 
   const Setup& setup_;
   bool in_quotes_ = false;
+  bool spanned_;           // It is too long for one descriptor word, and may be given a little late.
   std::string last_line_;  // The start of the line that the next piece goes on with.
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/binary_text.hpp"
 #include "engine/formulas.hpp"
 #include "engine/groups.hpp"
 #include "engine/show.hpp"
@@ -82,7 +83,10 @@ void list_rejects(Block& block) {
     const Span span = block.physical_span(block.frame(finding->frame));
     const std::size_t source_offset = source_place(block, span.begin);
     std::string_view raw = span.in(block.physical.data());
-    if ((!block.damage.empty() || block.setup.joins) && !is_utf8(raw)) raw = block.arena.copy(shown_text(block, span));
+    if (block.plan->binary) {
+      raw = block.arena.copy(spelled_out(block, span));
+    } else if ((!block.damage.empty() || block.setup.joins) && !is_utf8(raw))
+      raw = block.arena.copy(shown_text(block, span));
     block.rejects.push_back({block.line_of(finding->frame), block.chunk.offset + source_offset,
                              block.record_name(block.kinds[finding->frame]), finding->field, finding->code,
                              finding->message, raw});

@@ -122,7 +122,13 @@ Setup::Setup(Layout read_with, const Options& options, std::string file_name, Wa
       now(options.as_of ? *options.as_of : clock_now()),
       levels(options.levels),
       stated_encoding(options.encoding.value_or(spec().encoding)),
-      unit(unit_of(spec(), stated_encoding)) {
+      unit(plan().binary ? Unit::utf8_byte : unit_of(spec(), stated_encoding)) {
+  if (plan().binary) {
+    check_binary_encoding(stated_encoding);
+    narrowed = stated_encoding.narrowed();
+  } else if (spec().framing != Framing::length) {
+    stated_encoding.end_lines_at_nl();
+  }
   if (!levels.empty()) check_level_names(plan(), levels);
   if (plan().file_name) captures = match_name(*plan().file_name, name, problems);
   dialect = {spec().delimiter.value_or(","), spec().quote, spec().escape, spec().multiline.value_or(true), {}, 0,

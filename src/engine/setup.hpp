@@ -1,6 +1,7 @@
 // What one read knows beyond its layout. It is fixed once the header is found, and then all threads share it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -74,7 +75,8 @@ struct Setup {
   Dialect dialect;
   SetSyntax set_syntax;
   std::optional<JoinSyntax> joins;
-  std::optional<std::uint32_t> unended;  ///< The length of each record, once the file is known to have no lines.
+  std::optional<std::uint32_t> unended;      ///< `Plan::unended_length`, once the file is known to have no lines.
+  std::array<std::uint8_t, 256> narrowed{};  ///< Of a binary file's encoding.
   KeyIndex keys;
   std::optional<Heading> heading;
 

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/binary_text.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
@@ -32,6 +33,14 @@ Span place_of(const Block& block, const Finding& finding) {
   const Span place = finding.place.value_or(Span{frame.begin, frame.begin});
   const std::uint32_t begin = block.physical_place(place.begin);
   return {begin, place.size() == 0 ? begin : block.physical_place(place.end - 1) + 1};
+}
+
+void point_at_bytes(Problem& problem, const Block& block, Span record, Span place) {
+  constexpr auto most = static_cast<std::uint32_t>(max_excerpt_bytes / 3);  // A byte is drawn as up to three.
+  const auto after = [&](std::uint32_t at, std::uint32_t end) { return drawn(block, {at, std::min(end, at + most)}); };
+  problem.column = place.begin - record.begin + 1;
+  problem.excerpt = {drawn(block, {place.begin - std::min(most, place.begin - record.begin), place.begin}),
+                     after(place.begin, place.end), place.size() > most ? "" : after(place.end, record.end)};
 }
 
 }  // namespace
@@ -99,7 +108,11 @@ Problem problem_of(const Block& block, const Finding& finding, std::uint64_t lin
   // In a file with no lines, the record stands for one.
   const Span line = block.setup.unended ? block.frame(finding.frame).span()
                                         : Span{0, static_cast<std::uint32_t>(block.physical.size())};
-  point_at(problem, block, line, place_of(block, finding));
+  if (block.plan->binary) {
+    point_at_bytes(problem, block, line, place_of(block, finding));
+  } else {
+    point_at(problem, block, line, place_of(block, finding));
+  }
   if (!finding.place) problem.column = 0;
   return problem;
 }

@@ -2,6 +2,7 @@
 #include <array>
 #include <utility>
 
+#include "engine/binary_framing.hpp"
 #include "engine/framing.hpp"
 #include "engine/header_line.hpp"
 #include "engine/recognition.hpp"
@@ -57,7 +58,8 @@ Sifted sift_plain_lines(Block& block) {
     if (!setup.filter.is_odd(text + frames[index].begin)) return true;
     const std::string_view line = block.text_of(frames[index].span());
     // An editor may have put a line end after a file's final Ctrl-Z.
-    if (is_blank_line(line, delimiter) || (line == "\x1A" && !setup.joins)) {
+    if (block.plan->binary ? is_blank_record(block, index)
+                           : is_blank_line(line, delimiter) || (line == "\x1A" && !setup.joins)) {
       kinds[index] = kinds::blank;
     } else if (is_comment(line, 0, setup.dialect.comment)) {
       kinds[index] = kinds::comment;

@@ -15,6 +15,13 @@ std::uint32_t capped(std::uint64_t place) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(place, Table::lost - 1));
 }
 
+/// Then what looks like padding at a record's end may be a row of the group.
+bool stores_numbers(const Plan& plan, const RecordPlan& group) {
+  return std::ranges::any_of(group.fields, [&](const Field& field) {
+    return field.group ? stores_numbers(plan, plan.records[*field.group]) : field.reading.storage != Storage::text;
+  });
+}
+
 /// Goes through the fields from left to right, each in all rows at once.
 class Placer {
  public:
@@ -157,9 +164,11 @@ class Placer {
     std::uint32_t* const counts = find_counts(repeat, present);
     auto* const cursors = block_.arena.allocate<std::uint32_t>(size_);
     for (std::size_t row = 0; row < size_; ++row) cursors[row] = start(row);
-    const std::uint32_t* const sizes = repeat.kind == RepeatSpec::Kind::times
-                                           ? block_.arena.filled(size_, Table::lost)
-                                           : record_sizes(block_, trial_, repeat.kind == RepeatSpec::Kind::rest);
+    const std::uint32_t* const sizes =
+        repeat.kind == RepeatSpec::Kind::times
+            ? block_.arena.filled(size_, Table::lost)
+            : record_sizes(block_, trial_,
+                           repeat.kind == RepeatSpec::Kind::rest && !stores_numbers(*block_.plan, group));
     const auto instances =
         group.slides ? expand_in_rounds(repeat, counts, sizes, cursors) : expand_evenly(group, counts, sizes, cursors);
     std::uint32_t* const shifts = own_shifts();

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/binary_text.hpp"
 #include "engine/cutting.hpp"
 #include "engine/damage.hpp"
 #include "engine/decoding.hpp"
@@ -135,8 +136,8 @@ void reject_unknown(Block& block, std::uint32_t frame) {
   if (damage != block.damage.end() && damage->frame == frame) return block.findings.push_back(*damage);
   const bool set = block.format() == Format::keyvalue && block.sets.roles[frame] == Role::set;
   const Span span = block.frame(frame).span();
-  const std::string_view first_line =
-      block.text_of({span.begin, find_line_end(block.text.substr(0, span.end), span.begin)});
+  const std::string first_line = spelled_out(
+      block, {span.begin, block.plan->binary ? span.end : find_line_end(block.text.substr(0, span.end), span.begin)});
   block.findings.push_back(
       {frame, Code::unknown_record,
        fmt::format("no record type takes this {}: {}", set ? "set" : "line", in_quotes(first_line))});

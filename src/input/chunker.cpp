@@ -8,6 +8,8 @@
 #include <rowcall/errors.hpp>
 
 #include "input/boundary.hpp"
+#include "input/descriptors.hpp"
+#include "layout/binary.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -28,7 +30,8 @@ constexpr std::size_t first_window = 512;
 
 }  // namespace
 
-Chunker::Chunker(Source source, const LayoutSpec& spec, const Encoding& stated) : spec_(spec), stated_(stated) {
+Chunker::Chunker(Source source, const LayoutSpec& spec, const Encoding& stated)
+    : spec_(spec), stated_(stated), binary_(is_binary(spec)) {
   if (const auto* const path = std::get_if<std::filesystem::path>(&source)) {
     end_ = file_.emplace(*path).size();
     name_ = path->string();
@@ -95,6 +98,9 @@ bool Chunker::settle_compression() {
   std::array<char, Decompressor::longest_magic> bytes{};
   held_.append(bytes.data(), read_source(bytes.data(), bytes.size() - held_.size()));
   if (!closed_ && Decompressor::is_undecided(held_)) return false;
+  // A length or a number may well be 1F 8B, so gzip's third byte is asked for too.
+  if (binary_ && held_.starts_with("\x1F\x8B") && !held_.starts_with("\x1F\x8B\x08"))
+    return compression_settled_ = closed_ || held_.size() > 2;
   const auto rest = [this](char* buffer, std::size_t count) { return read_source(buffer, count); };
   decompressor_ = Decompressor::open(held_, rest, name_);
   if (decompressor_) held_.clear();
@@ -105,6 +111,7 @@ bool Chunker::settle_compression() {
 bool Chunker::settle_encoding() {
   if (settled_) return true;
   if (!settle_compression()) return false;
+  if (binary_) return settled_ = true;
   std::array<char, longest_mark> bytes{};
   held_.append(bytes.data(), read(bytes.data(), longest_mark - held_.size()));
   for (const Mark& mark : marks) {
@@ -122,7 +129,28 @@ bool Chunker::settle_encoding() {
 }
 
 template <class Fetch>
+std::optional<std::size_t> Chunker::find_binary_cut(std::uint64_t offset, std::size_t size, Fetch fetch) {
+  // So `Ending::line` says that the chunk holds no part of the footer.
+  const std::size_t end = size - std::min(size, spec_.footer_bytes);
+  if (offset + end <= spec_.header_bytes) return {};
+  if (record_bytes_ != 0) {
+    const auto extra = static_cast<std::size_t>((offset + end - spec_.header_bytes) % record_bytes_);
+    return extra < end ? std::optional{end - extra} : std::nullopt;
+  }
+  for (std::size_t wanted = first_window, from = end; spec_.framing == Framing::rdw && from != 0; wanted *= 4) {
+    from = end - std::min(end, wanted);
+    const auto start = guess_record_start(spec_.rdw, fetch(size - from).substr(0, end - from));
+    searched_ = start ? (3 * searched_ + end - from) / 4 : from == 0 ? size : searched_;
+    if (!start) continue;
+    block_left_ = start->block_left;
+    return from + start->at;
+  }
+  return {};
+}
+
+template <class Fetch>
 std::optional<std::size_t> Chunker::find_cut(std::uint64_t offset, std::size_t size, bool wary, Fetch fetch) {
+  if (binary_) return find_binary_cut(offset, size, fetch);
   if (record_bytes_ != 0) {
     const auto extra = static_cast<std::size_t>((offset + size - mark_bytes_) % record_bytes_);
     return extra < size ? std::optional{size - extra} : std::nullopt;
@@ -167,6 +195,7 @@ void Chunker::claim(Chunk& chunk, std::string_view tail, std::size_t wanted, boo
   held_.clear();
   if (planned_) return claim_planned(chunk, start);
   const std::size_t known = chunk.bytes.size();
+  chunk.block_left = std::exchange(block_left_, 0);
 
   std::optional<std::size_t> cut;
   if (is_stream() || decompressor_) {
@@ -192,7 +221,7 @@ void Chunker::claim(Chunk& chunk, std::string_view tail, std::size_t wanted, boo
     chunk.unloaded = takes_all ? static_cast<std::size_t>(end_ - start) : cut.value_or(wanted);
     position_ += chunk.unloaded;
   }
-  chunk.ending = finished_ ? Ending::file : cut && record_bytes_ == 0 ? Ending::line : Ending::unknown;
+  chunk.ending = finished_ ? Ending::file : cut && (record_bytes_ == 0 || binary_) ? Ending::line : Ending::unknown;
 }
 
 void Chunker::load(Chunk& chunk) const {

@@ -26,6 +26,7 @@ struct Chunk {
   Ending ending = Ending::unknown;
   std::size_t unloaded = 0;                     ///< So many more bytes are claimed, for `Chunker::load` to fetch.
   std::optional<std::uint64_t> compressed_end;  ///< How much of a compressed source it took to get this far.
+  std::uint32_t block_left = 0;                 ///< A guess at the `WordPlace` of its start.
 };
 
 /// One thread at a time may use it, except for `load`.
@@ -86,9 +87,13 @@ class Chunker {
   /// Where to cut the `size` bytes from `offset`, whose last ones `fetch(count)` gives.
   template <class Fetch>
   std::optional<std::size_t> find_cut(std::uint64_t offset, std::size_t size, bool wary, Fetch fetch);
+  template <class Fetch>
+  std::optional<std::size_t> find_binary_cut(std::uint64_t offset, std::size_t size, Fetch fetch);
 
   const LayoutSpec& spec_;
   const Encoding& stated_;
+  const bool binary_;
+  std::uint32_t block_left_ = 0;  // At the last cut.
   std::optional<Encoding> marked_;
   bool settled_ = false;
   std::size_t mark_bytes_ = 0;

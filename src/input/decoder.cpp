@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <rowcall/errors.hpp>
+#include <rowcall/values/characters.hpp>
 
 #include "os/converter.hpp"
 #include "value/text.hpp"
@@ -17,7 +18,6 @@ namespace rowcall::detail {
 namespace {
 
 constexpr char undecodable = '\xFF';
-constexpr std::size_t max_growth = 4;
 
 struct Probe {
   std::string text;
@@ -42,6 +42,14 @@ std::string iconv_name(const std::string& name) {
   if (plain == "UTF16" || plain == "UNICODE") return "UTF-16LE";
   if (plain == "UTF32") return "UTF-32LE";
   if (plain == "LATIN1") return "ISO-8859-1";
+  if (plain == "EBCDIC") throw UsageError("EBCDIC has many code pages; name one, such as IBM037, IBM500 or IBM1047");
+  // Other tools write IBM-037, CP37 and IBM01140.
+  if (std::string_view number = plain; chars::skip(number, "IBM") || chars::skip(number, "CP")) {
+    const std::string_view maker = plain.starts_with("IBM") ? "IBM" : "CP";
+    while (chars::skip(number, '0')) {
+    }
+    if (!number.empty() && std::ranges::all_of(number, chars::is_digit)) return fmt::format("{}{:0>3}", maker, number);
+  }
   if (name.empty() || name.find_first_of(std::string_view{"/\0", 2}) != std::string::npos) {
     throw UsageError(fmt::format("expected the plain name of an encoding, found {}", in_quotes(name)));
   }
@@ -63,7 +71,11 @@ void transcode(Converter& converter, std::size_t unit, bool last, std::string_vi
 }  // namespace
 
 Encoding::Encoding(const std::string& name) : name_(iconv_name(name)) {
-  if (name_ == "UTF-8") return;
+  if (name_ == "UTF-8") {
+    for (std::size_t byte = 0; byte < characters_.size(); ++byte)
+      characters_[byte] = {{byte < 0x80 ? static_cast<char>(byte) : undecodable}, 1};
+    return;
+  }
   Converter reader(name_, "UTF-8");
   kind_ = Kind::single_byte;
   for (std::size_t byte = 0; byte < characters_.size(); ++byte) {
@@ -73,6 +85,8 @@ Encoding::Encoding(const std::string& name) : name_(iconv_name(name)) {
     characters_[byte] = {{undecodable}, static_cast<std::uint8_t>(alone ? found.text.size() : 1)};
     if (alone) std::ranges::copy(found.text, characters_[byte].bytes.begin());
   }
+  decodes_any_bytes_ =
+      std::ranges::none_of(characters_, [](const Character& one) { return one.bytes[0] == undecodable; });
   if (kind_ == Kind::single_byte) return;
 
   Converter writer("UTF-8", name_);
@@ -98,7 +112,30 @@ bool Encoding::has_single_byte_for(std::string_view character) const {
   });
 }
 
-void check_encoding(const std::string& name) { const Encoding checked(name); }
+std::array<std::uint8_t, 256> Encoding::narrowed() const {
+  std::array<std::uint8_t, 256> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte) {
+    const char narrow = characters_[byte].size == 1 ? characters_[byte].bytes[0] : undecodable;
+    table[byte] = kind_ == Kind::utf8 ? static_cast<std::uint8_t>(byte) : static_cast<std::uint8_t>(narrow);
+  }
+  return table;
+}
+
+void Encoding::end_lines_at_nl() {
+  constexpr std::size_t nl = 0x15;
+  if (is_ebcdic()) characters_[nl] = {{'\n'}, 1};
+}
+
+void check_encoding(const std::string& name, bool binary) {
+  const Encoding checked(name);
+  if (binary) check_binary_encoding(checked);
+}
+
+void check_binary_encoding(const Encoding& encoding) {
+  if (encoding.unit() == 1) return;
+  throw UsageError(
+      fmt::format("a binary file needs an encoding in which a digit is one byte, not {}", encoding.name()));
+}
 
 Decoder::Decoder(const Encoding& encoding) : encoding_(encoding) {
   if (encoding.kind() == Encoding::Kind::multi_byte) converter_ = std::make_unique<Converter>(encoding.name(), "UTF-8");

@@ -30,6 +30,18 @@ class Encoding {
   bool is_double_byte() const;
   /// Does one byte stand for this character?
   bool has_single_byte_for(std::string_view character) const;
+  /// What the byte stands for by itself, or 0xFF.
+  std::string_view character(char byte) const {
+    const Character& found = characters_[static_cast<std::uint8_t>(byte)];
+    return {found.bytes.data(), found.size};
+  }
+  bool decodes_any_bytes() const { return decodes_any_bytes_; }
+  bool is_ebcdic() const { return character('\xF0') == "0"; }
+
+  /// For each byte, the ASCII character that it stands for; or else a byte that is not ASCII, in UTF-8 itself.
+  std::array<std::uint8_t, 256> narrowed() const;
+  /// Decodes EBCDIC's NL, with which z/OS ends lines, as LF.
+  void end_lines_at_nl();
 
  private:
   friend class Decoder;
@@ -41,15 +53,19 @@ class Encoding {
   std::string name_;
   Kind kind_ = Kind::utf8;
   std::size_t unit_ = 1;
+  bool decodes_any_bytes_ = false;
   std::array<Character, 256> characters_{};  // Of each byte by itself.
 };
 
 /// Throws `UsageError` if files cannot be read in this encoding.
-void check_encoding(const std::string& name);
+void check_encoding(const std::string& name, bool binary);
+void check_binary_encoding(const Encoding& encoding);
 
 /// For one thread at a time, and not for UTF-8, which needs none.
 class Decoder {
  public:
+  static constexpr std::size_t max_growth = 4;
+
   explicit Decoder(const Encoding& encoding);
   ~Decoder();
 

@@ -4,6 +4,7 @@
 
 #include <rowcall/values/characters.hpp>
 
+#include "layout/binary.hpp"
 #include "layout/reading.hpp"
 #include "value/text.hpp"
 
@@ -36,7 +37,13 @@ Field compile_field(const LayoutSpec& layout, const FieldSite& site, const Path&
   field.quoted_trim = spec.trim.value_or(text ? Trim::none : Trim::both);
   // Quoted text keeps its blanks, so there a null text may need them.
   const Trim null_trim = layout.format == Format::delimited ? field.quoted_trim : field.trim;
-  for (const std::string& null : spec.null) field.nulls.emplace_back(trimmed(null, null_trim));
+  if (spec.storage == Storage::text) {
+    for (const std::string& null : spec.null) field.nulls.emplace_back(trimmed(null, null_trim));
+  } else {
+    check_stored_width(spec, path);
+    for (const std::string& null : spec.null)
+      field.null_values.push_back(stated_value(field.reading, null, path / "null"));
+  }
   if (spec.default_value) field.fallback = stated_value(field.reading, *spec.default_value, path / "default");
   for (const std::string& tag : spec.is) field.is.push_back(tag_value(field, tag, path / "is"));
   return field;

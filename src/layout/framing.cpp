@@ -69,6 +69,7 @@ void check_set_marks(const LayoutSpec& spec) {
 
 std::optional<std::size_t> unended_length(const Plan& plan) {
   const LayoutSpec& spec = plan.spec;
+  if (spec.framing == Framing::rdw) return 0;
   if (spec.framing == Framing::lines || spec.comment || spec.continuation || spec.terminator) return std::nullopt;
   const std::optional<std::size_t> length = plan.records.front().length;
   for (std::size_t i = 0; i < spec.records.size(); ++i) {

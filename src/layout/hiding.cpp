@@ -78,7 +78,8 @@ bool implies(const Mark& known, const Mark& wanted) {
 bool reads_alike(const Reading& a, const Reading& b) {
   return a.type == b.type && a.formats == b.formats && a.century_start == b.century_start &&
          a.number.decimal_mark == b.number.decimal_mark && a.number.thousands_mark == b.number.thousands_mark &&
-         a.number.implied == b.number.implied && a.number.has_sign == b.number.has_sign;
+         a.number.implied == b.number.implied && a.number.has_sign == b.number.has_sign && a.overpunch == b.overpunch &&
+         a.storage == b.storage;
 }
 
 bool implies(const Field& known, const Field& wanted, Format format) {

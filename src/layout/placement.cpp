@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "value/stored.hpp"
+
 namespace rowcall::detail {
 namespace {
 
@@ -48,7 +50,8 @@ struct FieldUses {
   Use implied{"implied", field.implied};
   Use decimal_mark{"decimal_mark", field.decimal_mark.has_value()};
   Use thousands_mark{"thousands_mark", field.thousands_mark.has_value()};
-  Use sign{"sign", !field.has_sign};
+  Use sign{"sign", !field.has_sign || field.overpunch != Overpunch::none};
+  Use storage{"storage", field.storage != Storage::text};
   Use format{"format", !field.format.empty()};
   Use utc{"utc", field.utc};
   Use century_start{"century_start", field.century_start.has_value()};
@@ -69,11 +72,11 @@ void refuse_by_role(const FieldSite& site, const FieldUses& u, Rules& rules) {
   const bool unnamed = site.record != nullptr && site.field.name.empty();
   rules.refuse_if(site.record == nullptr,
                   {u.start, u.width, u.column, u.key, u.is, u.expr, u.implied, u.null, u.required, u.on_error, u.trim,
-                   u.duplicates, u.output, u.when, u.repeat, u.fields, u.where},
+                   u.duplicates, u.output, u.when, u.repeat, u.fields, u.where, u.storage},
                   "is not for a param");
   rules.refuse_if(u.expr.set,
                   {u.start, u.width, u.column, u.key, u.is, u.implied, u.decimal_mark, u.thousands_mark, u.sign,
-                   u.format, u.century_start, u.null, u.trim, u.duplicates, u.when, u.repeat},
+                   u.format, u.century_start, u.null, u.trim, u.duplicates, u.when, u.repeat, u.storage},
                   R"(is for a field that is read from the file, not for one with "expr")");
   rules.refuse_if(unnamed, {u.expr, u.null, u.required, u.fallback, u.on_error, u.output, u.repeat},
                   R"(needs the field to have a "name")");
@@ -98,14 +101,14 @@ void refuse_by_group(const FieldSite& site, const FieldUses& u, Rules& rules) {
   rules.refuse_if(keyed, {u.fields}, not_keyvalue);
   rules.refuse_if(!keyed,
                   {u.type, u.width, u.scale, u.implied, u.decimal_mark, u.thousands_mark, u.sign, u.format, u.utc,
-                   u.century_start, u.null, u.required, u.fallback, u.on_error, u.trim},
+                   u.century_start, u.null, u.required, u.fallback, u.on_error, u.trim, u.storage},
                   R"(is not for a repeating group; put it on one of the group's "fields")");
 }
 
 void refuse_by_format(const FieldSite& site, const FieldUses& u, Rules& rules) {
   const Header header = site.record != nullptr ? site.record->header : Header::none;
   const bool rest = site.field.width == rest_of_line;
-  rules.refuse_if(site.format != Format::fixed, {u.start}, only_fixed);
+  rules.refuse_if(site.format != Format::fixed, {u.start, u.storage}, only_fixed);
   rules.refuse_if(site.format == Format::keyvalue, {u.width}, not_keyvalue);
   rules.refuse_if(site.format == Format::delimited && !rest, {u.width}, R"(can only be "rest" in a delimited file)");
   rules.refuse_if(header == Header::loose, {u.width}, R"(needs the columns in order: "header": "exact", or none)");
@@ -127,6 +130,24 @@ void refuse_by_type(const FieldSpec& field, const FieldUses& u, Rules& rules) {
   rules.refuse_if(type == Type::text && !u.expr.set, {u.on_error}, R"(needs a "type": text is always readable)");
 }
 
+void refuse_by_storage(const FieldSite& site, const FieldUses& u, Rules& rules) {
+  const FieldSpec& field = site.field;
+  const bool exact = field.type == Type::integer || field.type == Type::decimal;
+  const bool punched = field.overpunch != Overpunch::none;
+  rules.refuse_if(punched && site.record == nullptr, {u.sign}, R"(can only be "none" for a param)");
+  rules.refuse_if(punched && !exact, {u.sign}, R"(is overpunched only for a "type" of int or decimal)");
+  if (!u.storage.set) return;
+  const bool floats = is_float(field.storage);
+  rules.refuse_if(floats && field.type != Type::floating, {u.storage}, R"(of a float needs "type": "float")");
+  rules.refuse_if(
+      !floats && !exact, {u.storage},
+      R"(of a whole number needs a "type" of int or decimal; a float's is "ieee", "ieee_le" or "ibm_float")");
+  rules.refuse_if(true, {u.decimal_mark, u.thousands_mark, u.trim}, R"(is about text, but this field has a "storage")");
+  rules.refuse_if(floats, {u.sign}, "is not for a stored float");
+  rules.refuse_if(punched, {u.sign}, R"(can only be "none" with "storage")");
+  rules.refuse_if(!field.implied, {u.implied}, R"(cannot be false with "storage", which never holds a point)");
+}
+
 }  // namespace
 
 std::optional<MisplacedKey> misplaced_key(const LayoutSpec& layout, const Keys& written) {
@@ -141,8 +162,11 @@ std::optional<MisplacedKey> misplaced_key(const LayoutSpec& layout, const Keys& 
   rules.refuse_if(layout.format != Format::fixed,
                   {{"length", layout.length.has_value()},
                    {"positions", layout.positions != usual.positions},
-                   {"framing", layout.framing.has_value()}},
+                   {"framing", layout.framing.has_value()},
+                   {"header_bytes", layout.header_bytes != 0},
+                   {"footer_bytes", layout.footer_bytes != 0}},
                   only_fixed);
+  rules.refuse_if(layout.framing != Framing::rdw, {{"rdw", layout.rdw != usual.rdw}}, R"(needs "framing": "rdw")");
   rules.refuse_if(
       layout.format != Format::delimited,
       {{"delimiter", layout.delimiter.has_value()}, {"quote", layout.quote != usual.quote}, escape, multiline},
@@ -192,6 +216,7 @@ std::optional<MisplacedKey> misplaced_key(const FieldSite& site, const Keys& wri
   refuse_by_group(site, uses, rules);
   refuse_by_format(site, uses, rules);
   refuse_by_type(site.field, uses, rules);
+  refuse_by_storage(site, uses, rules);
   return rules.first();
 }
 

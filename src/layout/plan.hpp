@@ -69,6 +69,7 @@ struct Field {
   Trim trim = Trim::both;
   Trim quoted_trim = Trim::none;  ///< Inside quotes.
   std::vector<std::string> nulls;
+  std::vector<Value> null_values;  ///< In place of `nulls`, where there is a `storage`.
   bool required = false;
   Value fallback;  ///< `default`, or null.
   OnError on_error = OnError::reject;
@@ -201,8 +202,10 @@ struct Plan {
   /// A record's or a field's `when`, or a `repeat`, needs `line_number` or an earlier record, so blocks are read in
   /// file order. If such a record itself depends on the one that reads it, the plan is also `circular`.
   bool reads_in_order = false;
-  /// Fixed: the length of every record, if the file has, or may have, no line ends.
+  /// Fixed: the length of every record, if the file has, or may have, no line ends; 0 if each states its own.
   std::optional<std::size_t> unended_length;
+  bool binary = false;          ///< See binary.hpp.
+  bool stores_numbers = false;  ///< Bytes that look like blanks may be a value.
 };
 
 /// Throws `LayoutError`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "layout/binary.hpp"
 #include "layout/json_value.hpp"
 #include "layout/placement.hpp"
 #include "value/reading.hpp"
@@ -26,12 +27,13 @@ Type read_type(In value) {
   return static_cast<Type>(value.index_in(names));
 }
 
-bool read_has_sign(In value) {
-  if (value.is("overpunch") || value.is("overpunch_leading")) {
-    value.path().fail("\"{}\" is not supported yet", value.text());
-  }
-  if (!value.is("none")) value.expected("\"none\"");
-  return false;
+void read_sign(FieldSpec& field, In value) {
+  field.overpunch = value.choice<Overpunch>({"none", "overpunch", "overpunch_leading"});
+  field.has_sign = field.overpunch != Overpunch::none;
+}
+
+Storage read_storage(In value) {
+  return value.choice({"packed", "binary", "binary_le", "ieee", "ieee_le", "ibm_float"}, Storage::packed);
 }
 
 std::size_t read_width(In value) { return value.is("rest") ? rest_of_line : value.count("a whole number or \"rest\""); }
@@ -105,7 +107,7 @@ constexpr auto field_keys = std::to_array<Key<FieldDraft>>({
     {"implied", [](FieldDraft& f, In v) { f.implied = v.flag(); }},
     {"decimal_mark", [](FieldDraft& f, In v) { f.decimal_mark = v.text(); }},
     {"thousands_mark", [](FieldDraft& f, In v) { f.thousands_mark = v.text(); }},
-    {"sign", [](FieldDraft& f, In v) { f.has_sign = read_has_sign(v); }},
+    {"sign", [](FieldDraft& f, In v) { read_sign(f, v); }},
     {"format", [](FieldDraft& f, In v) { f.format = v.one_or_more(&JsonValue::text); }},
     {"utc", [](FieldDraft& f, In v) { f.utc = v.flag(); }},
     {"century_start", [](FieldDraft& f, In v) { f.century_start = v.small_count(); }},
@@ -120,7 +122,7 @@ constexpr auto field_keys = std::to_array<Key<FieldDraft>>({
     {"repeat", [](FieldDraft& f, In v) { f.repeat = read_repeat(v); }},
     {"fields", [](FieldDraft& f, In v) { f.field_list = v; }},
     {"where", [](FieldDraft& f, In v) { f.where = v.text(); }},
-    {"storage", [](FieldDraft&, In v) { v.path().fail("this key is not supported yet"); }},
+    {"storage", [](FieldDraft& f, In v) { f.storage = read_storage(v); }},
 });
 
 /// `record` is null for a param.
@@ -168,10 +170,11 @@ RecordSpec read_record(In value, Format format) {
   return std::move(static_cast<RecordSpec&>(record));
 }
 
-void read_framing(LayoutDraft& layout, In value) {
-  if (value.is("rdw")) value.path().fail("\"rdw\" is not supported yet");
-  layout.framing = value.choice<Framing>({"lines", "length"});
-}
+constexpr auto rdw_keys = std::to_array<Key<RdwSpec>>({
+    {"little_endian", [](RdwSpec& r, In v) { r.little_endian = v.flag(); }},
+    {"counts_itself", [](RdwSpec& r, In v) { r.counts_itself = v.flag(); }},
+    {"blocks", [](RdwSpec& r, In v) { r.blocks = v.flag(); }},
+});
 
 constexpr auto continuation_keys = std::to_array<Key<ContinuationSpec>>({
     {"prefix",
@@ -205,7 +208,10 @@ constexpr auto layout_keys = std::to_array<Key<LayoutDraft>>({
     {"century_start", [](LayoutDraft& l, In v) { l.century_start = v.small_count(); }},
     {"length", [](LayoutDraft& l, In v) { l.length = v.count(); }},
     {"positions", [](LayoutDraft& l, In v) { l.positions = v.choice<Positions>({"chars", "bytes"}); }},
-    {"framing", read_framing},
+    {"framing", [](LayoutDraft& l, In v) { l.framing = v.choice<Framing>({"lines", "length", "rdw"}); }},
+    {"rdw", [](LayoutDraft& l, In v) { v.members(l.rdw, rdw_keys); }},
+    {"header_bytes", [](LayoutDraft& l, In v) { l.header_bytes = v.count(); }},
+    {"footer_bytes", [](LayoutDraft& l, In v) { l.footer_bytes = v.count(); }},
     {"delimiter", [](LayoutDraft& l, In v) { l.delimiter = v.text(); }},
     {"quote",
      [](LayoutDraft& l, In v) { l.quote = v.is(Json::Kind::null) ? std::nullopt : std::optional{read_character(v)}; }},
@@ -246,6 +252,8 @@ LayoutSpec read_spec(std::string_view json) {
   if (layout.param_list) layout.params = read_fields(*layout.param_list, layout.format, nullptr);
   if (layout.record_list)
     layout.records = layout.record_list->list([&](In v) { return read_record(v, layout.format); });
+  if (layout.positions == Positions::chars && std::ranges::count(written, "positions") != 0 && is_binary(layout))
+    (root.path() / "positions").fail("a binary file is cut before it is decoded, so its positions are bytes");
   return std::move(static_cast<LayoutSpec&>(layout));
 }
 

@@ -86,6 +86,9 @@ Reading compile_reading(const LayoutSpec& layout, const FieldSpec& spec, const P
   }
   reading.number.implied = spec.implied;
   reading.number.has_sign = spec.has_sign;
+  reading.overpunch = spec.overpunch;
+  reading.storage = spec.storage;
+  if (spec.overpunch != Overpunch::none && !spec.has_sign) (path / "sign").fail("it is both overpunched and none");
   apply_marks(spec, path, reading.number);
   apply_century(spec.century_start, path, reading);
   apply_formats(spec, path, reading);

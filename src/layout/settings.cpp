@@ -2,6 +2,7 @@
 #include <rowcall/errors.hpp>
 
 #include "input/decoder.hpp"
+#include "layout/binary.hpp"
 #include "layout/draft.hpp"
 #include "layout/field.hpp"
 #include "layout/placement.hpp"
@@ -75,13 +76,16 @@ void compile_params(Draft& draft) {
 void compile_settings(Draft& draft) {
   const LayoutSpec& spec = draft.plan.spec;
   if (const auto key = misplaced_key(spec)) key->fail(Path{});
+  draft.plan.binary = is_binary(spec);
+  draft.plan.stores_numbers = stores_numbers(spec);
+  if (draft.plan.binary) settle_binary(draft.plan.spec);
   if (spec.comment) check_marker(*spec.comment, Path{} / "comment");
   if (spec.format == Format::delimited) check_delimited(spec);
   if (spec.format == Format::keyvalue) check_keyvalue(spec);
   check_limits(spec);
   check_marker(spec.encoding, Path{} / "encoding");
   try {
-    check_encoding(spec.encoding);
+    check_encoding(spec.encoding, draft.plan.binary);
   } catch (const UsageError& error) {
     (Path{} / "encoding").fail("{}", error.what());
   }

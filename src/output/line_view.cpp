@@ -169,7 +169,9 @@ std::string draw_fields(const Inspection& inspection, const Screen& screen) {
       {{"field", Ink::bold}, {"place", Ink::bold}, {"text", Ink::bold}, {"value", Ink::bold}}};
   for (const InspectedField& field : inspection.fields) {
     const std::string raw =
-        field.span ? fmt::format("\"{}\"", visible_start(field.span->in(inspection.text.data()), widest_raw_text)) : "";
+        !field.bytes.empty() ? field.bytes
+        : field.span ? fmt::format("\"{}\"", visible_start(field.span->in(inspection.text.data()), widest_raw_text))
+                     : "";
     const Ink ink = field.faulty ? Ink::red : field.name.empty() ? Ink::faint : Ink::plain;
     rows.push_back({{visible(field.name), ink}, {visible(field.place)}, {raw}, {visible(field.reading), ink}});
   }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <rowcall/layout_spec.hpp>
 #include <rowcall/types.hpp>
 #include <rowcall/values/number.hpp>
 #include <rowcall/values/temporal.hpp>
@@ -16,6 +17,8 @@ struct Reading {
   NumberFormat number;
   std::vector<std::string> formats;  ///< Of dates and times, tried in order. None: the spellings that are certain.
   int century_start = 0;
+  Overpunch overpunch = Overpunch::none;  ///< `read_value` heeds neither of these: see overpunch.hpp and stored.hpp.
+  Storage storage = Storage::text;
 };
 
 /// Reads text that is trimmed and not empty. Gives null if it cannot be read, and then sets `*why`, if asked, to a

@@ -22,6 +22,7 @@ namespace rowcall::reference {
 namespace {
 
 constexpr std::uint64_t usual_seeds = 1500;
+constexpr std::uint64_t mainframe_seeds = 400;
 constexpr int most_failures_shown = 5;
 constexpr std::size_t most_bytes_shrunk = 20'000;
 constexpr std::array via_names{"bytes", "file", "stream", "pushed"};
@@ -172,20 +173,46 @@ std::string escaped(std::string_view bytes) {
   return text;
 }
 
-TEST_CASE("differential: the engine agrees with the reference parser and with itself") {
+void compare(Sample (*make)(std::uint64_t), std::uint64_t seeds) {
   const std::uint64_t first = setting("ROWCALL_FIRST_SEED", 0);
-  const std::uint64_t end = first + setting("ROWCALL_SEEDS", usual_seeds);
+  const std::uint64_t end = first + setting("ROWCALL_SEEDS", seeds);
   int failures = 0;
   for (std::uint64_t seed = first; seed < end && failures < most_failures_shown; ++seed) {
     INFO("seed ", seed);
-    if (disagreement(generate(seed), seed).empty()) continue;
+    if (disagreement(make(seed), seed).empty()) continue;
     ++failures;
-    const Sample sample = shrunk(generate(seed), seed);
+    const Sample sample = shrunk(make(seed), seed);
     FAIL_CHECK(fmt::format("{}\nlayout: {}\nname: {}, encoding: {}\ninput:\n{}", disagreement(sample, seed),
                            sample.layout, *sample.options.name, sample.options.encoding.value_or("the layout's"),
                            escaped(sample.bytes)));
   }
   CHECK(failures == 0);
+}
+
+TEST_CASE("differential: the engine agrees with the reference parser and with itself") {
+  compare(generate, usual_seeds);
+}
+
+TEST_CASE("differential: so it does on mainframe data") { compare(generate_mainframe, mainframe_seeds); }
+
+TEST_CASE("differential: the mainframe seeds reach each feature in good files and in damaged ones") {
+  Features in_good_files;
+  Features in_damaged_files;
+  std::size_t stopped = 0;
+  for (std::uint64_t seed = 0; seed < mainframe_seeds; ++seed) {
+    const Sample sample = generate_mainframe(seed);
+    const Report report = check_with_engine(Layout::from_json(sample.layout), sample.bytes, sample.options);
+    if (report.ok)
+      (report.rejected == 0 ? in_good_files : in_damaged_files).insert(sample.features.begin(), sample.features.end());
+    stopped += report.complete ? 0 : 1;
+  }
+  for (const std::string feature :
+       {"text", "overpunch", "packed", "binary", "float", "packed tag", "counted group", "rest", "lines", "length",
+        "rdw", "blocks", "spanned", "IBM273", "utf-8", "CP932"}) {
+    CHECK_MESSAGE(in_good_files.contains(feature), feature);
+    CHECK_MESSAGE(in_damaged_files.contains(feature), feature);
+  }
+  CHECK(stopped > 10);
 }
 
 TEST_CASE("differential: the usual seeds reach every problem, and every feature in good files and in damaged ones" *

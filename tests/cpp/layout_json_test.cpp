@@ -55,14 +55,6 @@ TEST_CASE("layout JSON: keys and values") {
   });
 }
 
-TEST_CASE("layout JSON: what is not built is refused by name") {
-  for (const std::string key : {"storage", "sign"}) {
-    check_refusals(
-        {{fields("fixed", "{`" + key + "`:`overpunch`}"), "$.records[0].fields[0]." + key, "not supported"}});
-  }
-  check_refusals({{fields("fixed", "{`is`:`A`}", ",`framing`:`rdw`"), "$.framing", "not supported yet"}});
-}
-
 TEST_CASE("layout JSON: numbers keep their digits") {
   const Layout layout = load(fields("delimited",
                                     "{`name`:`a`,`default`: 0.10 ,`null`:[-1e0, 123456789012345678901234567890]},"

@@ -32,8 +32,10 @@ def layout_with(kind, keys, form="delimited"):
     layout = {"format": form, "records": [record], "params": [{"name": "p"}]}
     if kind == "continuation":
         layout["continuation"] = {"prefix": "+"}
+    if kind == "rdw":
+        layout |= {"framing": "rdw", "rdw": {}}
     objects = {"layout": layout, "record": record, "field": field, "check": record["checks"][0]}
-    (objects | {"param": layout["params"][0], "continuation": layout.get("continuation")})[kind].update(keys)
+    (layout | objects | {"param": layout["params"][0]})[kind].update(keys)
     return layout
 
 
@@ -54,7 +56,7 @@ def keys_used(kind, value):
     inner = {"records": "record", "fields": "field", "params": "param", "checks": "check"}
     for key, member in value.items() if isinstance(value, dict) else ():
         yield kind, key
-        if key == "continuation":
+        if key in ("continuation", "rdw"):
             yield from keys_used(key, member)
         for item in member if key in inner else ():
             yield from keys_used(inner[key], item)
@@ -65,14 +67,14 @@ def test_it_is_a_schema_that_explains_each_key():
     assert all(resolved(key).get("description") for part in OBJECTS.values() for key in part["properties"].values())
 
 
-@pytest.mark.parametrize("kind", ["layout", "record", "field", "check", "continuation"])
+@pytest.mark.parametrize("kind", ["layout", "record", "field", "check", "continuation", "rdw"])
 def test_it_has_the_keys_of_the_loader(kind):
-    assert set(OBJECTS[kind]["properties"]) == loader_keys(kind) - {"storage"}
+    assert set(OBJECTS[kind]["properties"]) == loader_keys(kind)
 
 
 def test_a_param_has_the_keys_that_the_loader_allows_it():
     values = {"type": "int", "repeat": 1, "fields": [], "trim": "both", "on_error": "null", "duplicates": "last"}
-    values |= {"sign": "none"}
+    values |= {"sign": "none", "storage": "packed"}
     for key in OBJECTS["field"]["properties"]:
         tries = [values[key]] if key in values else ["x", 1, True]
         refused = any("not for a param" in str(refusal(layout_with("param", {key: value}))) for value in tries)
@@ -106,7 +108,7 @@ def test_both_know_the_same_words(kind):
             assert set(re.findall(r'"(\w+)"', expected)) == set(words), key
 
 
-@pytest.mark.parametrize("kind", ["layout", "record", "field", "check", "continuation"])
+@pytest.mark.parametrize("kind", ["layout", "record", "field", "check", "continuation", "rdw"])
 def test_the_manual_has_an_example_of_each_key(kind):
     shown = {key for layout in MANUAL for where, key in keys_used("layout", layout) if where == kind}
     assert set(OBJECTS[kind]["properties"]) - shown <= {"description"}

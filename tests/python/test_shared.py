@@ -23,9 +23,8 @@ def column(table, name):
     return [row[name] for row in table.to_pylist()]
 
 
-@pytest.mark.parametrize("group", ["core", "forms"])
-def test_cases(group):
-    done = subprocess.run([sys.executable, "-B", SHARED / "cases" / "run.py", group], capture_output=True, text=True)
+def test_cases():
+    done = subprocess.run([sys.executable, "-B", SHARED / "cases" / "run.py"], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

@@ -32,7 +32,7 @@ ROWCALL_SAVED(LineCounts, blank, comment, header, title, unknown, unclaimed_key,
 ROWCALL_SAVED(Report, ok, complete, name, header, bytes, rejected, records, lines, problems, problem_counts, receipt)
 
 ROWCALL_SAVED(Context::Parent, standing, type, line)
-ROWCALL_SAVED(Context, lines, any_record, after_row, parents, remembered)
+ROWCALL_SAVED(Context, lines, any_record, after_row, block_left, parents, remembered)
 ROWCALL_SAVED(Subtotal, cell, wraps)
 ROWCALL_SAVED(Claim, stated, where)
 ROWCALL_SAVED(GroupPart, totals, claims)

@@ -8,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "mainframe.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::reference {
@@ -20,29 +21,31 @@ bool continues(char byte) { return (byte & 0xC0) == 0x80; }
 
 }  // namespace
 
-Document::Document(std::string encoding, std::string_view bytes) : source(bytes) {
+Document::Document(std::string name, std::string_view whole, bool nl_ends_lines)
+    : source(whole), encoding(std::move(name)) {
   std::size_t from = 0;
-  for (const auto& [mark, name] : {std::pair{"\xEF\xBB\xBF"sv, "utf-8"},
-                                   {"\xFF\xFE"sv, "utf-16le"},
-                                   {"\xFE\xFF"sv, "utf-16be"},
-                                   {"\xFF\xFE\0\0"sv, "utf-32le"},
-                                   {"\0\0\xFE\xFF"sv, "utf-32be"}}) {
+  for (const auto& [mark, marked] : {std::pair{"\xEF\xBB\xBF"sv, "utf-8"},
+                                     {"\xFF\xFE"sv, "utf-16le"},
+                                     {"\xFE\xFF"sv, "utf-16be"},
+                                     {"\xFF\xFE\0\0"sv, "utf-32le"},
+                                     {"\0\0\xFE\xFF"sv, "utf-32be"}}) {
     if (!source.starts_with(mark)) continue;
-    encoding = name;
+    encoding = marked;
     from = mark.size();
   }
-  decode(encoding, from);
+  decode(from, nl_ends_lines);
   if (text.ends_with('\x1A')) text.pop_back();
   split_at_line_ends();
 }
 
-void Document::decode(const std::string& encoding, std::size_t from) {
+void Document::decode(std::size_t from, bool nl_ends_lines) {
+  const bool ebcdic = is_ebcdic(encoding);
   const std::unique_ptr<void, int (*)(iconv_t)> converter{iconv_open("utf-8", encoding.c_str()), iconv_close};
-  const auto convert = [&](std::string bytes) {
+  const auto convert = [&](std::string part) {
     std::array<char, 16> buffer{};
-    char* in = bytes.data();
+    char* in = part.data();
     char* out = buffer.data();
-    std::size_t in_left = bytes.size();
+    std::size_t in_left = part.size();
     std::size_t out_left = buffer.size();
     iconv(converter.get(), &in, &in_left, &out, &out_left);
     const std::string character{buffer.data(), out};
@@ -50,10 +53,11 @@ void Document::decode(const std::string& encoding, std::size_t from) {
   };
   const std::size_t unit = encoding.starts_with("utf-32") ? 4 : encoding.starts_with("utf-16") ? 2 : 1;
   while (from < source.size()) {
-    const bool ascii = unit == 1 && (source[from] & 0x80) == 0;
+    const bool ascii = unit == 1 && !ebcdic && (source[from] & 0x80) == 0;
     std::string character{source.substr(from, ascii ? 1 : 0)};
     std::size_t size = character.size();
     while (character.empty() && size < 4) character = convert(std::string{source.substr(from, size += unit)});
+    if (ebcdic && nl_ends_lines && source[from] == '\x15') character = "\n";
     const bool bad = character.empty();
     if (bad) {
       character = encoding == "utf-8" ? source[from] : '\xFF';
@@ -83,8 +87,8 @@ void Document::add_line(std::size_t begin, std::size_t end, bool ended) {
   lines.push_back({begin, end, ended, lines.size(), lines.size()});
 }
 
-bool Document::has_line_end_within(std::size_t bytes) const {
-  return lines.size() > 1 && offsets[lines[0].end] - offsets[0] < bytes;
+bool Document::has_line_end_within(std::size_t size) const {
+  return lines.size() > 1 && offsets[lines[0].end] - offsets[0] < size;
 }
 
 void Document::cut_every(std::size_t length, Positions positions) {
@@ -134,6 +138,7 @@ std::optional<std::size_t> Document::first_undecoded(std::size_t begin, std::siz
 }
 
 std::string Document::raw(std::size_t begin, std::size_t end) const {
+  if (!bytes.empty()) return byte_by_byte(between(begin, end), true);
   std::string shown;
   for (std::size_t i = begin; i < end; ++i) {
     if (!undecoded[i]) {

@@ -22,7 +22,9 @@ struct Line {
 };
 
 struct Document {
-  Document(std::string encoding, std::string_view bytes);
+  Document(std::string name, std::string_view whole, bool nl_ends_lines = false);
+  /// Of a binary file.
+  Document(const LayoutSpec& spec, std::string name, std::string_view whole);
 
   std::string_view between(std::size_t begin, std::size_t end) const {
     return std::string_view{text}.substr(begin, end - begin);
@@ -36,9 +38,13 @@ struct Document {
   std::vector<std::size_t> places(std::size_t begin, std::size_t end, Positions positions) const;
 
   /// Is there a line end, other than a final one, in so many bytes at the source's start?
-  bool has_line_end_within(std::size_t bytes) const;
+  bool has_line_end_within(std::size_t size) const;
   /// Makes the lines anew, for a file with no line ends.
   void cut_every(std::size_t length, Positions positions);
+
+  // In a binary file, for a part of `text`.
+  std::string_view bytes_of(std::string_view part) const;
+  std::string byte_by_byte(std::string_view part, bool for_reject) const;
 
   // For making one document of parts of another.
   void clear();
@@ -51,9 +57,18 @@ struct Document {
   std::vector<bool> starts_byte;     ///< For each byte of `text`: is it the first made from its source byte?
   std::vector<bool> undecoded;       ///< For each byte of `text`.
   std::vector<Line> lines;
+  std::string encoding;
+
+  // Of a binary file.
+  std::string bytes;         ///< For each byte of `text`.
+  bool last_is_cut = false;  ///< The last record is shorter than its descriptor word says.
+  bool lost = false;         ///< The last line is no record, but where the framing fails.
 
  private:
-  void decode(const std::string& encoding, std::size_t from);
+  void add_described_records(const LayoutSpec& spec, std::string_view data);
+  void add_record(std::size_t offset, std::string_view record);
+  void add_stop(bool for_damage);
+  void decode(std::size_t from, bool nl_ends_lines);
   void split_at_line_ends();
   void add_line(std::size_t begin, std::size_t end, bool ended);
 };

@@ -28,7 +28,10 @@ std::pair<ValueType, Cell> input_of(const File& file, const Input& input, const 
       return {plan.records[input.record].fields[input.index].reading.type,
               usable ? earlier->cells[input.index] : Cell{}};
     }
-    case Input::Kind::line: return {{}, Cell{std::string{file.text(record)}}};
+    case Input::Kind::line:
+      return {{},
+              Cell{file.plan.binary ? file.document.byte_by_byte(file.text(record), false)
+                                    : std::string{file.text(record)}}};
     case Input::Kind::line_number: return {{Type::integer}, Cell{static_cast<std::int64_t>(file.number(record))}};
     case Input::Kind::position: return {{}, piece_cell(record, input.index)};
     case Input::Kind::key: return {{}, Cell{record.pairs[0].key}};

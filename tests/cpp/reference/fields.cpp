@@ -70,7 +70,8 @@ class Walker {
       return at;
     }
     const std::size_t count = kind == Kind::expression ? count_of(field, owner, outer) : plan.repeat->times;
-    for (std::size_t index = 1; !walk_.lost && (kind == Kind::rest ? is_any_left(at) : index <= count); ++index) {
+    for (std::size_t index = 1; !walk_.lost && (kind == Kind::rest ? is_any_left(at, *field.group) : index <= count);
+         ++index) {
       if (kind == Kind::expression && at >= size()) {
         walk_.short_group = field.name;
         walk_.lost = true;
@@ -81,8 +82,14 @@ class Walker {
     return at;
   }
 
-  bool is_any_left(std::size_t at) const {
-    return format_ == Format::fixed ? !less_padding(file_.cut(record_.places, at, rest_of_line)).empty() : at < size();
+  bool is_any_left(std::size_t at, std::size_t group) const {
+    std::vector<std::size_t> types = groups_within(file_.plan, group);
+    types.push_back(group);
+    const auto is_stored = [](const Field& field) { return field.reading.storage != Storage::text; };
+    const bool stores = std::ranges::any_of(
+        types, [&](std::size_t type) { return std::ranges::any_of(file_.plan.records[type].fields, is_stored); });
+    return format_ == Format::fixed && !stores ? !less_padding(file_.cut(record_.places, at, rest_of_line)).empty()
+                                               : at < size();
   }
 
   std::size_t count_of(const Field& field, const RecordPlan& owner, RowIndex outer) {

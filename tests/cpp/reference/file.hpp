@@ -34,6 +34,7 @@ struct Piece {
   std::string text{};
   bool quoted = false;
   Place begin{};
+  bool undecoded = false;  ///< In a binary file. There the text of a field with a `storage` is its bytes.
 };
 
 struct Pair {
@@ -129,7 +130,8 @@ struct File {
   bool is_comment(std::string_view text) const { return plan.spec.comment && text.starts_with(*plan.spec.comment); }
   bool is_comment(std::size_t line) const { return is_comment(document.line(line)); }
   bool is_blank_line(std::string_view text) const;
-  bool is_blank_line(std::size_t line) const { return is_blank_line(document.line(line)); }
+  bool is_blank_line(std::size_t line) const { return !is_cut_off(line) && is_blank_line(document.line(line)); }
+  bool is_cut_off(std::size_t line) const { return document.last_is_cut && line + 1 == document.lines.size(); }
   bool is_too_long(std::size_t line) const {
     return document.lines[line].overlong || document.line(line).size() > plan.spec.max_record_bytes;
   }
@@ -145,7 +147,8 @@ struct File {
     outcome.report.problems.push_back({level, code, line, 0, record, field, {}, {}});
   }
   void stop(std::size_t line) {
-    note(Level::error, Code::limit, number(line));
+    note(Level::error, document.lost && line + 1 == document.lines.size() ? Code::structure : Code::limit,
+         number(line));
     stopped = true;
   }
 };

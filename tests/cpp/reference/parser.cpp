@@ -100,6 +100,10 @@ void check_last_line(File& file, expr::Structure::Place place) {
 void choose_lines(File& file) {
   constexpr std::size_t bytes_searched = 65'536;
   const Plan& plan = file.plan;
+  if (plan.binary) {
+    file.cut_by_length = plan.spec.framing == Framing::length;
+    return;
+  }
   const auto is_one_short_line = [&, &lines = file.physical.lines] {
     return lines.size() == 1 && lines[0].ended &&
            file.physical.places(0, lines[0].end, plan.spec.positions).size() <= *plan.unended_length;
@@ -133,6 +137,7 @@ std::string_view File::cut(std::span<const std::size_t> places, std::size_t star
 }
 
 Place File::first_undecoded(const Record& record) const {
+  if (plan.binary) return {};
   if (const Place place = document.first_undecoded(begin(record), end(record))) return place;
   for (std::size_t line = record.first; line <= (plan.spec.format == Format::keyvalue ? record.last : record.first);
        ++line) {
@@ -147,6 +152,7 @@ Place File::first_undecoded(const Record& record) const {
 }
 
 bool File::is_blank_line(std::string_view text) const {
+  if (plan.binary) return plan.stores_numbers ? text.empty() : is_blank(text);
   if (text == "\x1A" && plan.spec.format != Format::keyvalue && !joins()) return true;
   const bool delimited = plan.spec.format == Format::delimited;
   for (std::string_view rest = text; !rest.empty();) {
@@ -168,6 +174,7 @@ void frame_fixed(File& file) {
       record.places = file.places(record, file.plan.spec.positions);
       const bool guessed = file.cut_by_length && !file.plan.spec.framing;
       if (guessed && file.text(record).find_first_of("\r\n") != std::string::npos) record.fail(Code::length);
+      if (file.is_cut_off(line)) record.fail(Code::length);
       read_record(file, record);
       judge(file, record);
     }
@@ -176,7 +183,10 @@ void frame_fixed(File& file) {
 
 Outcome parse(const Layout& layout, std::string_view bytes, const Options& options) {
   const Plan& plan = layout.plan();
-  File file{plan, options, Document{options.encoding.value_or(plan.spec.encoding), bytes}};
+  const std::string encoding = options.encoding.value_or(plan.spec.encoding);
+  File file{plan, options,
+            plan.binary ? Document{plan.spec, encoding, bytes}
+                        : Document{encoding, bytes, plan.spec.framing != Framing::length}};
   Report& report = file.outcome.report;
   file.outcome.tables = plan.tables;
   for (const RecordPlan& record : plan.records) report.records.push_back({record.name});

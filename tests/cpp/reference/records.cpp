@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "file.hpp"
+#include "mainframe.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::reference {
@@ -102,7 +103,9 @@ void check_fixed_values(const File& file, const RecordPlan& plan, const Walk& wa
     if (cut_short && !is_blank(file.cut(record.places, start, field->width))) record.fail(Code::length, field->name);
   }
   for (const auto [of, field, start] : slots) {
-    if (!detail::is_utf8(file.cut(record.places, start, field->width))) record.fail(Code::encoding, field->name);
+    const Piece piece = piece_of(file, record, *field, start);
+    if (file.plan.binary ? is_text(*field) && piece.undecoded : !detail::is_utf8(piece.text))
+      record.fail(Code::encoding, field->name);
   }
 }
 
@@ -165,10 +168,16 @@ Piece piece_of(const File& file, const Record& record, const Field& field, std::
   if (pattern) return captures_of(file, record, *pattern).value()[start];
   if (file.plan.spec.format == Format::keyvalue) return keyed_piece(file, record, field);
   if (file.plan.spec.format == Format::delimited) return delimited_piece(file, record, field, start);
-  return {std::string{file.cut(record.places, start, field.width)}};
+  const std::string_view text = file.cut(record.places, start, field.width);
+  if (!file.plan.binary) return {std::string{text}};
+  if (field.reading.storage != Storage::text) return {std::string{file.document.bytes_of(text)}};
+  const std::optional<std::string> whole = decoded(file.document.encoding, file.document.bytes_of(text));
+  return {.text = whole.value_or(""), .undecoded = !whole};
 }
 
 Cell read_cell(const File& file, const Field& field, const Piece& piece) {
+  if (field.reading.storage != Storage::text) return stored_cell(field, file.document.encoding, piece.text);
+  if (piece.undecoded) return Cell{State::unreadable};
   const std::string_view unpadded = file.plan.spec.format == Format::fixed ? less_padding(piece.text) : piece.text;
   const bool quoted_text = piece.quoted && is_text(field);
   const std::string_view bare = quoted_text ? trimmed(unpadded, field.quoted_trim) : stripped(unpadded);
@@ -181,6 +190,8 @@ Cell read_cell(const File& file, const Field& field, const Piece& piece) {
     return Cell{std::string(begin, end)};
   }
   if (bare.empty()) return {};
+  if (field.reading.overpunch != Overpunch::none)
+    return overpunched_cell(field.reading, file.document.encoding, std::string{bare});
   const Value value = detail::read_value(field.reading, bare);
   return value.index() == 0 ? Cell{State::unreadable} : Cell{value};
 }
@@ -235,7 +246,8 @@ void read_as(const File& file, Record& record, std::size_t type) {
 }
 
 void read_record(const File& file, Record& record) {
-  if (const auto type = recognise(file, record)) return read_as(file, record, *type);
+  const auto type = recognise(file, record);
+  if (type && (file.plan.records[*type].table || !file.is_cut_off(record.first))) return read_as(file, record, *type);
   const Place undecoded = file.first_undecoded(record);
   if (undecoded) record.fault = Fault{Code::encoding, {}, undecoded};
   record.fail(Code::unknown_record);

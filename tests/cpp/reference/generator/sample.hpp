@@ -22,5 +22,6 @@ struct Sample {
 
 /// The same for one seed and one compiler.
 Sample generate(std::uint64_t seed);
+Sample generate_mainframe(std::uint64_t seed);
 
 }  // namespace rowcall::reference
