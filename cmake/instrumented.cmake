@@ -1,6 +1,7 @@
 # Builds that watch the tests run: ROWCALL_INSTRUMENT is address, thread or coverage. They need Clang, and a build type
-# with no flags of its own. They spend far longer compiling than running, so they are not optimised.
-set(flags_for_address "-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS \
+# with no flags of its own. Only the fuzzers run for long enough to repay optimisation.
+set(flags_for_address "-O1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
+-D_GLIBCXX_ASSERTIONS -DROWCALL_SEPARATE_ALLOCATIONS \
 -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/support/unchecked.txt \
 -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/support/unguided.txt")
 set(flags_for_thread "-fsanitize=thread")

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/binary_framing.hpp"
+#include "engine/framing.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail {
@@ -98,6 +99,7 @@ void find_damage(Block& block) {
   if (block.plan->binary) return find_cut_record(block);
   const bool may_split_characters = block.setup.unended && block.setup.unit != Unit::character;
   if (!block.ascii && (may_split_characters || !is_utf8(block.text.substr(0, block.framed->consumed)))) {
+    if (block.format() == Format::fixed && block.wide_positions && !block.setup.unended) mark_stray_bytes(block);
     for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
       if (!is_utf8(block.text_of(block.frame(frame).span()))) block.damage.push_back(undecodable(block, frame));
     }

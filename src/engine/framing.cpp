@@ -13,13 +13,37 @@ namespace {
 
 constexpr char control_z = '\x1A';
 
+void mark_start(Block& block, std::size_t at) {
+  block.starts[at / window_bytes] |= std::uint64_t{1} << (at % window_bytes);
+}
+
+/// Calls `visit` with the place of each byte that would continue a character, but has none to continue.
+void for_each_stray_byte(std::string_view text, bool whole, auto visit) {
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    const std::size_t size = first_character(rest).size;
+    const bool may_go_on = !whole && rest.size() < chars::character_size(rest[0]) &&
+                           std::ranges::all_of(rest.substr(1), chars::continues_character);
+    if (may_go_on) return;
+    if (size == 0 && chars::continues_character(rest[0])) visit(at);
+    at += std::max<std::size_t>(size, 1);
+  }
+}
+
+std::size_t count_positions(const Setup& setup, std::string_view line) {
+  if (setup.unit == Unit::utf8_byte) return line.size();
+  std::size_t count = count_chars(line);
+  for_each_stray_byte(line, true, [&](std::size_t) { ++count; });
+  return count;
+}
+
 /// Gives a character of two source bytes a second start, inside it, so that positions count those bytes.
 void mark_second_bytes(Block& block) {
   for (std::size_t at = 0; at + 1 < block.text.size(); ++at) {
     if (static_cast<std::uint8_t>(block.text[at]) < 0xC0 || block.text[at] == '\xFF') continue;
     if (!block.setup.stated_encoding.has_single_byte_for(
             block.text.substr(at, chars::character_size(block.text[at])))) {
-      block.starts[(at + 1) / window_bytes] |= std::uint64_t{1} << ((at + 1) % window_bytes);
+      mark_start(block, at + 1);
     }
   }
 }
@@ -85,6 +109,10 @@ void frame_from_lines(Block& block) {
 
 }  // namespace
 
+void mark_stray_bytes(Block& block) {
+  for_each_stray_byte(block.text, block.chunk.ending == Ending::file, [&](std::size_t at) { mark_start(block, at); });
+}
+
 void decode_text(Block& block) {
   const bool last = block.chunk.ending == Ending::file;
   block.arena.reset();
@@ -111,8 +139,7 @@ bool settle_framing(Setup& setup, Block& block) {
     if (!last && block.chunk.ending != Ending::line && (rest.empty() || rest == "\x1A" || rest == "\r")) return false;
 
     // One line that ends short of a record is a trimmed line, as it would be among others.
-    const bool one_short_line =
-        end < text.size() && (setup.unit == Unit::utf8_byte ? end : count_chars(text.substr(0, end))) < length;
+    const bool one_short_line = end < text.size() && count_positions(setup, text.substr(0, end)) < length;
     if (!last || !rest.empty() || one_short_line) return true;
   }
   setup.unended = length;
@@ -133,6 +160,7 @@ void frame_text(Block& block, std::uint32_t single_lines_until) {
   }
   if (setup.unended) {
     find_positions(block);
+    if (block.wide_positions && !is_utf8(block.text)) mark_stray_bytes(block);
     scan::by_length(block.text, block.chunk.ending, *setup.unended, block.wide_positions ? &block.starts : nullptr,
                     block.lines);
     stop_at_long_frame(block, 0);

@@ -1,4 +1,4 @@
-// Any file. Its draft must load, and must read it unless a note says otherwise.
+// Any file. Its draft must load, and must say truly whether it reads the file.
 #include <rowcall/draft/infer.hpp>
 
 #include "reference/engine.hpp"
@@ -20,7 +20,7 @@ void run(std::string_view input) try {
   const std::string json = to_json(draft->spec);
   require(draft->loads, draft->loads ? "" : "the draft loads\n" + draft->notes.back() + json);
   const Report report = reference::check_with_engine(Layout{draft->spec}, input, {});
-  require(report.ok || !draft->notes.empty(), "the draft reads its file\n" + json);
+  require(report.ok == draft->fits, "the draft knows whether it reads its file\n" + json);
 } catch (const IoError& error) {
   require(detail::is_utf8(error.what()), "a damaged archive is refused in text");
 }

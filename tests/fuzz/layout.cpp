@@ -80,7 +80,7 @@ std::vector<std::string> seeds() {
   for (const std::string_view name : builtin_layout_names()) add(builtin_layout_text(name), "1,2\n");
   for (const Example& example : examples()) add(example.layout, example.bytes);
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    const Sample sample = generate(seed);
+    const Sample sample = seed % 8 == 7 ? generate_mainframe(seed) : generate(seed);
     const std::string bytes = sample.bytes.substr(0, longest_file);
     add(sample.layout, seed % 20 > 1 ? bytes : wrapped(bytes, seed % 2 == 0 ? Wrapping::gzip : Wrapping::zstd, seed));
   }

@@ -155,7 +155,7 @@ std::string Document::raw(std::size_t begin, std::size_t end) const {
 std::vector<std::size_t> Document::places(std::size_t begin, std::size_t end, Positions positions) const {
   std::vector<std::size_t> starts;
   for (std::size_t i = begin; i < end; ++i) {
-    if (positions == Positions::chars ? !continues(text[i]) : starts_byte[i]) starts.push_back(i);
+    if (positions == Positions::chars ? !continues(text[i]) || undecoded[i] : starts_byte[i]) starts.push_back(i);
   }
   starts.push_back(end);
   return starts;

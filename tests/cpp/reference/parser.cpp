@@ -141,10 +141,8 @@ Place File::first_undecoded(const Record& record) const {
   if (const Place place = document.first_undecoded(begin(record), end(record))) return place;
   for (std::size_t line = record.first; line <= (plan.spec.format == Format::keyvalue ? record.last : record.first);
        ++line) {
-    const std::string_view start =
-        document.between(document.lines[line].begin,
-                         std::max(document.lines[line].end,
-                                  line == record.first && plan.spec.format == Format::delimited ? end(record) : 0));
+    const std::string_view start = document.between(
+        document.lines[line].begin, std::max(document.lines[line].end, line == record.first ? end(record) : 0));
     const bool utf16 = start.size() >= 3 && start[0] == '\0' && start[1] != '\0' && start[2] == '\0';
     if (utf16 || start.starts_with("\xEF\xBB\xBF")) return document.lines[line].begin;
   }

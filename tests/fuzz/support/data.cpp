@@ -22,7 +22,8 @@ namespace {
 using namespace reference;
 
 constexpr std::size_t layout_count = 256;
-constexpr std::size_t longest_seed = 600;
+constexpr std::size_t longest_file = 1200;  // Many short runs find more than a few long ones.
+constexpr std::size_t longest_seed = 400;
 
 struct Choices {
   std::uint8_t layout = 0;
@@ -45,7 +46,9 @@ std::vector<Case> make_cases(Format format) {
   for (const auto& [layout, name, bytes] : examples()) {
     if (layout.find("\"params\"") == std::string::npos) add({layout, bytes, {.name = name, .as_of = DateTime{}}, {}});
   }
-  for (std::uint64_t seed = 0; cases.size() < layout_count; ++seed) add(generate(seed));
+  for (std::uint64_t seed = 0; cases.size() < layout_count; ++seed) {
+    add(format == Format::fixed && seed % 8 == 0 ? generate_mainframe(seed) : generate(seed));
+  }
   return cases;
 }
 
@@ -85,7 +88,7 @@ void run_data(Format format, std::string_view input) {
   if (input.size() < sizeof choices) return;
   std::memcpy(&choices, input.data(), sizeof choices);
   const std::string_view bytes = input.substr(sizeof choices);
-  if (is_compressed(bytes)) return;
+  if (is_compressed(bytes) || bytes.size() > longest_file) return;
   const Case& one = cases_of(format)[choices.layout];
   Options options = one.sample.options;
   const Outcome usual = read_with_engine(one.layout, bytes, options);

@@ -138,11 +138,9 @@ std::string encoded(std::string text, const std::string& encoding) {
 
 void damage_bytes(Random& random, const Model& model, std::string& bytes) {
   const std::size_t unit = model.encoding.starts_with("utf-16") ? 2 : 1;
-  // No rule says whether a lone continuation byte has a position of its own.
-  const char* const lone = model.format == Format::fixed && model.encoding == "utf-8" ? "\xF8" : "\x81";
   while (random.percent(25)) {
     const std::string bad = unit == 2 ? random.text({"\xD8\xD8", "\xDC\xDC"})
-                                      : random.text({lone, "\xE9", "\xFF", "\xE2\x82", "\xC0\x80", "\xED\xA0\x80"});
+                                      : random.text({"\x81", "\xE9", "\xFF", "\xE2\x82", "\xC0\x80", "\xED\xA0\x80"});
     bytes.replace(random.below(bytes.size() / unit + 1) * unit, random.below(2) * unit, bad);
   }
   if (random.percent(15)) bytes.resize(random.below(bytes.size() + 1));
