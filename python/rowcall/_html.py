@@ -32,6 +32,8 @@ div.rowcall .rc-badge{padding:.1em .6em;border-radius:1em;font-weight:bold;white
 div.rowcall .rc-ok{background:#1a7f37;color:#fff}
 div.rowcall .rc-bad{background:#cf222e;color:#fff}
 div.rowcall .rc-scroll{overflow-x:auto;margin:.4em 0}
+div.rowcall :is(.rc-scroll,pre){scrollbar-width:thin;scrollbar-color:rgba(128,128,128,.6) transparent}
+div.rowcall .rc-text{white-space:pre-wrap;overflow-wrap:anywhere}
 div.rowcall .rc-scroll table{border-collapse:collapse;table-layout:auto;width:auto;margin:0;color:inherit;
 font-size:.9em}
 div.rowcall .rc-scroll tr{background:none}
@@ -39,12 +41,13 @@ div.rowcall .rc-scroll tbody tr:nth-child(odd){background:rgba(128,128,128,.1)}
 div.rowcall .rc-scroll :is(th,td){padding:.25em .7em;border:0;text-align:left;white-space:pre;max-width:none}
 div.rowcall .rc-scroll thead{border-bottom:1px solid rgba(128,128,128,.6)}
 div.rowcall .rc-scroll .rc-right{text-align:right;font-variant-numeric:tabular-nums}
-div.rowcall details{margin:.4em 0}
+div.rowcall details{margin:.5em 0}
+div.rowcall details>div{margin-left:1em}
 div.rowcall summary{cursor:pointer;display:list-item}
-div.rowcall .rc-problem{margin:.4em 0;padding:.2em .7em;border-left:3px solid #e5534b;overflow-wrap:anywhere}
+div.rowcall .rc-problem{margin:.4em 0;padding:.2em .7em;border-left:3px solid #e5534b}
 div.rowcall .rc-warn{border-color:#c69026}
 div.rowcall .rc-problem pre{margin:.2em 0;padding:.3em .6em;background:rgba(128,128,128,.12);color:inherit;
-white-space:pre;overflow-x:auto}
+white-space:pre;overflow-x:auto;font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.95em}
 div.rowcall mark{color:inherit;background:rgba(229,83,75,.35);border-bottom:2px solid #e5534b;padding:0}
 div.rowcall .rc-warn mark{background:rgba(198,144,38,.35);border-color:#c69026}
 div.rowcall mark:empty{padding:0 .3em}
@@ -90,6 +93,10 @@ def _text(text: str) -> str:
     return escape(visible(text, 400))
 
 
+def _wrapped(text: str) -> str:
+    return f'<span class="rc-text">{_text(text)}</span>'
+
+
 def _faint(text: str) -> str:
     return f'<span class="rc-faint">{_text(text)}</span>'
 
@@ -103,7 +110,7 @@ def _more(count: int, noun: str) -> str:
 
 
 def _details(summary: str, body: str, is_open: bool) -> str:
-    return f"<details{' open' if is_open else ''}><summary>{summary}</summary>{body}</details>"
+    return f"<details{' open' if is_open else ''}><summary>{summary}</summary><div>{body}</div></details>"
 
 
 def _grid(heads: list[str], rows: Iterable[list[str]], to_right: list[bool]) -> str:
@@ -172,16 +179,15 @@ def _problems(report: Report) -> str:
 def _problem(problem: Problem, excerpt: tuple[str, str, str], with_file: bool) -> str:
     where = [
         problem.file if with_file else None,
-        problem.line and f"line {problem.line}",
-        problem.column and f"column {problem.column}",
+        problem.line and f"line {problem.line}" + (f", column {problem.column}" if problem.column else ""),
         ".".join(filter(None, [problem.record, problem.field])),
     ]
     kind = "error" if problem.level == "error" else "warning"
-    title = f"<b>{kind}</b> {_faint(', '.join(str(part) for part in [*where, f'code {problem.code}'] if part))}"
+    title = f"<b>{kind}</b> {_faint(' · '.join(str(part) for part in [*where, f'code {problem.code}'] if part))}"
     before, place, after = map(escape, excerpt)
     marked = f"<mark>{place}</mark>" if place or problem.column else ""
     line = f"<pre>{before}{marked}{after}</pre>" if any(excerpt) else ""
-    return f'<div class="rc-problem rc-{problem.level}">{title}<br>{_text(problem.message)}{line}</div>'
+    return f'<div class="rc-problem rc-{problem.level}">{title}<br>{_wrapped(problem.message)}{line}</div>'
 
 
 def _holders(items: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
@@ -200,7 +206,10 @@ def _stated(spec: dict[str, Any], *but: str) -> dict[str, str]:
 
 
 def _keys(spec: dict[str, Any], *but: str) -> str:
-    rows = [[_faint(key), _text(value)] for key, value in _stated(spec, *but).items()]
+    rows = [[_faint(key), _wrapped(value)] for key, value in _stated(spec, *but, "checks").items()]
+    for check in spec.get("checks", []):
+        rule = check if isinstance(check, str) else f"{check['rule']} ({check.get('level', 'error')})"
+        rows.append([_faint("check"), _wrapped(rule)])
     return _grid([], rows, [False, False]) if rows else ""
 
 

@@ -67,7 +67,7 @@ def test_values_are_shown_exactly():
 def test_a_result_shows_its_verdict_counts_rows_and_problems():
     page = Page(rowcall.read(parcels(10, claimed=11)[0], PARCELS, strict=False, name="vans.txt"))
     assert page.text.startswith("not ok vans.txt 11 kept, 1 rejected")
-    assert "line 7, column 13, parcel.kilos, code value" in page.text
+    assert "line 7, column 13 · parcel.kilos · code value" in page.text
     assert "n is 11, but count(parcel) is 10" in page.text
     assert (page.texts["pre"][0], page.texts["mark"]) == ("P|5|Nowhere|heavy", ["heavy"])
     assert "Málaga" in page.texts["td"]
