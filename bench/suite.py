@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from bench import cpp, feature_rates, first, interfaces, loading, memory, reading, report
+from bench import cpp, feature_rates, first, interfaces, loading, mainframe, memory, reading, report
 from bench.case import size_name
 from bench.chart import chart
 from bench.peers import THREADS
@@ -22,6 +22,7 @@ PARTS: dict[str, Callable[[Session], Iterator[report.Row]]] = {
     "small": reading.small,
     "shapes": reading.shapes,
     "features": feature_rates.feature_rates,
+    "mainframe": mainframe.mainframe,
     "check": interfaces.check,
     "convert": interfaces.convert,
     "objects": interfaces.objects,

@@ -7,7 +7,7 @@ at a time, and `parse` calls a function with each row. `scan_polars` gives a laz
 from . import spark as spark
 from ._batches import Batches
 from ._draft import Draft
-from ._drafting import infer
+from ._drafting import import_copybook, infer
 from ._errors import Error, InvalidFile, LayoutError
 from ._layout import Layout, builtin_layouts
 from ._parquet import write_parquet
@@ -41,6 +41,7 @@ __all__ = [
     "can_split",
     "check",
     "find_files",
+    "import_copybook",
     "infer",
     "join_reports",
     "parse",

@@ -45,6 +45,19 @@ class Draft:
     @property
     def fits(self) -> bool: ...
 
+def import_copybook(
+    source: _Source,
+    encoding: str | None,
+    framing: str | None,
+    rdw: dict[str, bool],
+    header_bytes: int,
+    footer_bytes: int,
+    tables: str | None,
+    floats: str | None,
+    byte_order: str | None,
+    type_field: str | None,
+    records: list[tuple[str, list[str]]],
+) -> Draft: ...
 def infer(source: _Source, encoding: str | None) -> Draft: ...
 
 class Options:

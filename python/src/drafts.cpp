@@ -2,12 +2,19 @@
 
 #include <pybind11/stl.h>
 
+#include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
+#include <rowcall/draft/copybook.hpp>
 #include <rowcall/draft/draft.hpp>
 #include <rowcall/draft/infer.hpp>
+#include <rowcall/errors.hpp>
 
+#include "draft/copybook_words.hpp"
 #include "draft/description.hpp"
 #include "gil.hpp"
 #include "listener.hpp"
@@ -24,6 +31,30 @@ Draft imported(const py::object& source, Import import) {
   return import(detail::read_description(held.get()));
 }
 
+using Word = std::optional<std::string>;
+
+Draft copybook(const py::object& source, const Word& encoding, const Word& framing,
+               const std::map<std::string, bool>& rdw, std::size_t header_bytes, std::size_t footer_bytes,
+               const Word& tables, const Word& floats, const Word& byte_order, const Word& type_field,
+               const std::vector<std::pair<std::string, std::vector<std::string>>>& records) {
+  CopybookOptions options = detail::options_of({framing, tables, floats, byte_order});
+  options.encoding = encoding;
+  for (const auto& [key, value] : rdw) {
+    if (key == "blocks") {
+      options.rdw.blocks = value;
+    } else if (key == "little_endian" || key == "counts_itself") {
+      (key == "little_endian" ? options.rdw.little_endian : options.rdw.counts_itself) = value;
+    } else {
+      throw UsageError("rdw: the keys are little_endian, counts_itself and blocks");
+    }
+  }
+  options.header_bytes = header_bytes;
+  options.footer_bytes = footer_bytes;
+  options.type_field = type_field;
+  for (const auto& [item, values] : records) options.records.push_back({item, values});
+  return imported(source, [&](const std::string& text) { return import_copybook(text, options); });
+}
+
 }  // namespace
 
 void bind_drafts(py::module_& module) {
@@ -33,6 +64,7 @@ void bind_drafts(py::module_& module) {
       .def_readonly("loads", &Draft::loads)
       .def_readonly("fits", &Draft::fits);
 
+  module.def("import_copybook", copybook);
   module.def("infer", [](const py::object& source, const std::optional<std::string>& encoding) {
     const HeldSource held{source};
     Listener listener{py::none()};

@@ -7,6 +7,7 @@
 #include <rowcall/draft/infer.hpp>
 #include <rowcall/errors.hpp>
 
+#include "cli/copybook.hpp"
 #include "cli/terminal.hpp"
 #include "draft/description.hpp"
 
@@ -35,6 +36,7 @@ const std::vector<DraftCommand>& draft_commands() {
        "Draft a layout from a data file",
        {{"--encoding", "NAME", "The file's encoding, if it is not UTF-8 and has no byte-order mark"}},
        inferred},
+      copybook_command(),
   };
   return commands;
 }

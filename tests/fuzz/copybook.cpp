@@ -1,0 +1,36 @@
+// A copybook, imported with no options and with many.
+#include <rowcall/draft/copybook.hpp>
+#include <rowcall/errors.hpp>
+
+#include "support/target.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::fuzz {
+namespace {
+
+void try_import(std::string_view text, const CopybookOptions& options) try {
+  for (const std::string& note : import_copybook(text, options).notes) require(detail::is_utf8(note), "a note is text");
+} catch (const UsageError& error) {
+  require(detail::is_utf8(error.what()), "a refusal is text");
+}
+
+}  // namespace
+
+std::vector<std::string> seeds() {
+  std::vector<std::string> all = literals_in("tests/python/test_import_copybook.py");
+  for (const std::string& block : code_blocks("docs/command-line.md", "cobol")) all.push_back(block);
+  return all;
+}
+
+void run(std::string_view input) {
+  using Stated = CopybookOptions;
+  try_import(input, {});
+  try_import(input, {.framing = Framing::length, .tables = Stated::Tables::full, .floats = Stated::Floats::ibm});
+  try_import(input, {.framing = Framing::rdw,
+                     .tables = Stated::Tables::shrunk,
+                     .byte_order = Stated::ByteOrder::little,
+                     .type_field = "N",
+                     .records = {{"R", {"1"}}}});
+}
+
+}  // namespace rowcall::fuzz
