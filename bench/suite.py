@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from bench import cpp, feature_rates, first, interfaces, loading, mainframe, memory, reading, report
+from bench import cpp, feature_rates, first, frames, interfaces, loading, mainframe, memory, reading, report
 from bench.case import size_name
 from bench.chart import chart
 from bench.peers import THREADS
@@ -26,6 +26,7 @@ PARTS: dict[str, Callable[[Session], Iterator[report.Row]]] = {
     "check": interfaces.check,
     "convert": interfaces.convert,
     "objects": interfaces.objects,
+    "frames": frames.frames,
     "threads": interfaces.threads,
     "memory": memory.memory,
     "cpp": cpp.cpp,
