@@ -80,7 +80,8 @@ struct Wants {
   bool rows = true;
   bool rejects = true;
   bool order = false;
-  Packer* packer = nullptr;  ///< Must outlive the reader.
+  Packer* packer = nullptr;        ///< Must outlive the reader.
+  std::uint64_t watched_line = 0;  ///< For the library's own tools: a block keeps every problem of its record.
 };
 
 /// Where a read's time went, summed over its threads.

@@ -41,7 +41,7 @@ Status show_line(const Request& request, const Layout& layout, const Options& op
   std::optional<std::size_t> forced;
   if (request.record) forced = find_record(layout.spec(), *request.record);
   const Input input(request.files.front());
-  Reader reader(layout, input.source(), options, {.rejects = false});
+  Reader reader(layout, input.source(), options, {.rejects = false, .watched_line = *request.line});
   std::optional<detail::Inspection> found;
   // It reads on, since a total that the line states is judged only where its group ends.
   for (ProgressLine progress(input.label()); const Batch* batch = progress.next(reader);) {

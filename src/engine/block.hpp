@@ -101,6 +101,39 @@ struct Walk {
   std::optional<std::uint32_t> stray;                   ///< The frame that is out of place.
 };
 
+/// Frames at a block's end that are left for the next, because only a later line can tell what they are.
+struct Pause {
+  enum class Question : std::uint8_t {
+    is_last,      ///< Is this record the file's last?
+    row_follows,  ///< Are these blank lines nulls of the one-column table?
+  };
+
+  Question question;
+  std::uint64_t line;  ///< Of the first of them.
+  bool idle;           ///< They end in blank lines or comments.
+  // Where they end.
+  std::uint32_t end;  ///< In the physical text.
+  std::uint64_t lines;
+  std::uint32_t block_left;
+
+  /// For a block that was parsed as if no line were above it.
+  void count_from(std::uint64_t above) {
+    line += above;
+    lines += above;
+  }
+};
+
+/// What a `Lookahead` has found out.
+struct Foresight {
+  struct Answer {
+    std::uint64_t line = 0;
+    bool yes = false;
+  };
+
+  Answer is_last;      ///< Of the record on this line.
+  Answer row_follows;  ///< Of the blank lines above this line.
+};
+
 /// What the block of a binary file has besides its text.
 struct BinaryBytes {
   const char* bytes = nullptr;   ///< Each at the place that it has in the text.
@@ -121,6 +154,7 @@ struct Block {
   Chunk chunk;
   Context context;
   bool exact = false;  ///< `context` is true, and the chunk starts with a record. Otherwise both are guesses.
+  Foresight foresight;
 
   // Framing.
   mutable std::optional<Decoder> decoder;
@@ -159,12 +193,14 @@ struct Block {
   bool needs_context = false;     ///< What is in the block depends on more than was guessed.
   bool ends_with_row = false;     ///< For `Context::after_row`.
   bool has_line = false;          ///< For `Context::any_record`.
+  std::optional<Pause> pause;
 
   // Linking.
   std::vector<std::vector<Segment>> segments;  ///< Of each scope.
   std::vector<bool> leans_on_parent;           ///< Of each scope: a child's parent lies in an earlier block.
   GroupPart first_groups, last_groups;         ///< The first and last segment of each scope.
   std::vector<Problem> problems;  ///< Of groups and order. Their lines count from the block's until it is joined.
+  std::uint64_t more_totals = 0;  ///< Failed totals that came too late in their group to be among `problems`.
   Walk walk;
 
   // Joining and publishing.

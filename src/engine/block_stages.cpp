@@ -27,12 +27,13 @@ std::size_t block_size(const Plan& plan, std::size_t asked) {
   for (const RecordPlan& record : plan.records) fields += record.fields.size();
   // However short a line is, it gives every row of a group with a stated count.
   std::vector<std::size_t> rows(plan.records.size(), 1);
-  for (std::size_t type = 0; type < rows.size(); ++type) {
+  for (std::size_t type = rows.size(); type-- > 0;) {
     const std::optional<Repeat>& repeat = plan.records[type].repeat;
-    if (repeat) rows[type] = std::min(rows[repeat->owner] * std::max<std::size_t>(repeat->times, 1), largest);
+    if (repeat) rows[repeat->owner] += rows[type] * std::max<std::size_t>(repeat->times, 1);
   }
+  const std::size_t most_rows = std::ranges::max(rows);
   return std::min(std::clamp(fields * 4 * kibibyte, usual_block, 4 * usual_block),
-                  8 * kibibyte * kibibyte / std::ranges::max(rows) + 1);
+                  8 * kibibyte * kibibyte / most_rows + 1);
 }
 
 /// Each line may be a row with a cell for every field, however short it is.
@@ -42,9 +43,6 @@ std::size_t most_lines(const Plan& plan) {
   for (const RecordPlan& record : plan.records) fields = std::max(fields, record.fields.size());
   return most_cells / fields;
 }
-
-/// Besides one record, a tail holds what cannot be judged yet: blank lines, or the lines that may be the header.
-std::size_t longest_tail(const LayoutSpec& spec) { return 2 * spec.max_record_bytes + 16 * kibibyte * kibibyte; }
 
 }  // namespace
 
@@ -58,22 +56,34 @@ BlockStages::BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std:
       ledger_(setup),
       settled_(!setup.plan().header_record && !setup.plan().unended_length) {}
 
-Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {
-  if (!chunker_.has_more() || !chunker_.settle_encoding()) return {false, false};
-  if (setup_.encoding != &chunker_.encoding()) setup_.encoding = &chunker_.encoding();
-  if (!slots_[slot].block) slots_[slot].block = std::make_unique<Block>(setup_);
-  Block& block = *slots_[slot].block;
-  slots_[slot].waits = exact && long_record_;
-  block.exact = exact && !long_record_;
-  if (exact && setup_.unended) chunker_.cut_every(*setup_.unended);
-  const std::string_view tail = block.exact ? std::string_view{tail_} : std::string_view{};
+std::size_t BlockStages::bytes_wanted(bool exact) const {
   std::size_t wanted = block_bytes_;
   // Finding a cut is not shared between threads, so where records are long, blocks are too.
   if (block_bytes_ >= usual_block) wanted = std::max(wanted, std::min(16 * chunker_.search_bytes(), 8 * usual_block));
   wanted = std::min(wanted, std::max(most_lines_ * line_bytes_, 4 * kibibyte));
-  // A record that is longer than a block is framed again with twice the text each time.
-  chunker_.claim(block.chunk, tail, std::max(wanted, exact ? tail_.size() : 0), wary_);
-  return {true, chunker_.has_more()};
+  if (!exact) return wanted;
+  // A record that is longer than a block is framed again with twice the text each time, but not far past its limit.
+  const std::size_t limit = setup_.spec().max_record_bytes;
+  return std::max(wanted, tail_.size() > limit ? tail_.size() : std::min(tail_.size(), limit - tail_.size() + wanted));
+}
+
+Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {
+  const bool replays = exact && has_replay();
+  if (!replays && (!chunker_.has_more() || !chunker_.settle_encoding())) return {false, false};
+  if (setup_.encoding != &chunker_.encoding()) setup_.encoding = &chunker_.encoding();
+  if (!slots_[slot].block) slots_[slot].block = std::make_unique<Block>(setup_);
+  Block& block = *slots_[slot].block;
+  slots_[slot].is_replay = replays;
+  slots_[slot].waits = exact && long_record_;
+  block.exact = exact && !long_record_;
+  if (exact && setup_.unended) chunker_.cut_every(*setup_.unended);
+  const std::string_view tail = block.exact ? std::string_view{tail_} : std::string_view{};
+  if (replays) {
+    lookahead_.replay(block.chunk, tail, bytes_wanted(exact));
+  } else {
+    chunker_.claim(block.chunk, tail, bytes_wanted(exact), wary_);
+  }
+  return {true, chunker_.has_more() || (replays && has_replay())};
 }
 
 void BlockStages::prepare(std::size_t slot) {
@@ -83,7 +93,8 @@ void BlockStages::prepare(std::size_t slot) {
 
 void BlockStages::parse(Slot& slot) {
   Block& block = *slot.block;
-  block.context = block.exact ? ledger_.context() : guess_;
+  block.context = block.exact ? context() : guess_;
+  block.foresight = block.exact ? lookahead_.foresight() : Foresight{};
   decode_text(block);
   if (block.exact && !settled_) {
     settled_ = setup_.plan().header_record
@@ -118,23 +129,41 @@ bool BlockStages::only_lengthens_tail(Block& block) {
   const std::size_t size = tail_.size() + block.chunk.bytes.size();
   // Parsing each time that it has grown by an eighth costs little, and finds a record that passes the limit.
   if (block.chunk.ending == Ending::file || size > parsed_tail_bytes_ + parsed_tail_bytes_ / 8) return false;
-  decode_text(block);
-  if (long_record_->may_end_in(block.text)) return false;
+  if (long_record_->may_end_in(block.chunk.bytes.view())) return false;
   tail_ += block.chunk.bytes.view();
   return true;
 }
 
-void BlockStages::keep_tail(const Block& block) {
-  tail_ = block.chunk.bytes.view().substr(block.source_consumed);
+void BlockStages::watch_tail(Block& block, bool framed) {
   parsed_tail_bytes_ = tail_.size();
+  long_record_.reset();
+  if (tail_.size() >= LongRecord::least_bytes && chunker_.is_pushed()) long_record_.emplace(block, framed);
+}
+
+void BlockStages::keep_tail(Block& block) {
+  tail_ = block.chunk.bytes.view().substr(block.source_consumed);
   if (block.framed->lines != 0) line_bytes_ = block.source_consumed / block.framed->lines;
   if (!tail_.empty() && block.chunk.ending == Ending::line) wary_ = true;
-  long_record_.reset();
-  // A piece of text in any other encoding cannot be decoded by itself.
-  if (tail_.size() >= LongRecord::least_bytes && chunker_.is_pushed() &&
-      setup_.encoding->kind() != Encoding::Kind::multi_byte) {
-    long_record_.emplace(setup_, block.tail());
+  // A short pause is quicker to parse again.
+  if (block.pause && block.pause->idle && tail_.size() >= std::min(block_bytes_, kibibyte)) {
+    lookahead_.start(block, ledger_.context(), tail_);
+    long_record_.reset();
+  } else {
+    watch_tail(block, true);
   }
+}
+
+void BlockStages::skim(Slot& slot) {
+  Block& block = *slot.block;
+  lookahead_.skim(block, tail_);
+  long_record_.reset();
+  if (lookahead_.is_skimming()) watch_tail(block, true);
+  // An empty batch, so that the caller sees progress and can stop.
+  block.chunk.bytes.keep(0);
+  block.chunk.offset = lookahead_.offset();
+  block.chunk.ending = Ending::unknown;
+  parse(slot);
+  block.problems.clear();
 }
 
 void BlockStages::report_limit(Block& block) {
@@ -142,26 +171,39 @@ void BlockStages::report_limit(Block& block) {
   const bool lost = !block.binary.lost_because.empty();
   problem.code = lost ? Code::structure : Code::limit;
   problem.line = ledger_.context().lines + 1;
-  problem.message = lost ? block.binary.lost_because : limit_message(block.plan->spec);
+  problem.message = lost ? block.binary.lost_because : limit_message(block);
 }
 
 Stages::Joined BlockStages::join(std::size_t slot) {
   Block& block = *slots_[slot].block;
+  block.more_totals = 0;
+  if (has_replay() && !slots_[slot].is_replay) {
+    lookahead_.postpone(block.chunk);
+    slots_[slot].parsed = false;
+    return Joined::in_order;
+  }
   if (slots_[slot].waits && only_lengthens_tail(block)) {
     slots_[slot].parsed = false;
     return Joined::in_order;
   }
   const bool starts_right = tail_.empty() && block.chunk.block_left == ledger_.context().block_left;
-  if (!block.exact && (!starts_right || block.needs_context)) redo(slots_[slot]);
+  if (!block.exact && (!starts_right || block.needs_context || slots_[slot].waits || lookahead_.is_skimming()))
+    redo(slots_[slot]);
   if (!slots_[slot].parsed) {
     tail_ = block.chunk.bytes.view();
+    if (block.plan->header_record) watch_tail(block, false);
+    return Joined::in_order;
+  }
+  block.too_long |= has_endless_tail(block);
+  if (lookahead_.is_skimming()) {
+    skim(slots_[slot]);
     return Joined::in_order;
   }
   if (!block.exact) {
     block.context = ledger_.context();
+    if (block.pause) block.pause->count_from(block.context.lines);
     if (block.plan->links_in_order || ledger_.needs_relinking(block)) link(block);
   }
-  block.too_long |= block.tail().size() > longest_tail(block.plan->spec);
   ledger_.join(block);
   std::ranges::move(header_problems_, std::back_inserter(block.problems));
   header_problems_.clear();
@@ -171,7 +213,7 @@ Stages::Joined BlockStages::join(std::size_t slot) {
   keep_tail(block);
   const bool past_start =
       ledger_.context().any_record && (!setup_.heading || ledger_.context().lines > setup_.heading->line);
-  return tail_.empty() && past_start && !block.plan->reads_in_order ? Joined::free : Joined::in_order;
+  return tail_.empty() && past_start && !is_ahead() && !block.plan->reads_in_order ? Joined::free : Joined::in_order;
 }
 
 void BlockStages::finish(std::size_t slot, std::size_t thread) {

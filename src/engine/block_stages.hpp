@@ -14,6 +14,7 @@
 #include "engine/block.hpp"
 #include "engine/ledger.hpp"
 #include "engine/long_record.hpp"
+#include "engine/lookahead.hpp"
 #include "engine/scheduler.hpp"
 #include "input/chunker.hpp"
 
@@ -25,8 +26,15 @@ class BlockStages final : public Stages {
 
   const Block& block(std::size_t slot) const { return *slots_[slot].block; }
   Block& block(std::size_t slot) { return *slots_[slot].block; }
-  /// False if the block was too short to tell anything, and so holds nothing.
+  /// False if the block holds nothing, as when it was too short to tell anything.
   bool has_batch(std::size_t slot) const { return slots_[slot].parsed; }
+
+  /// Is there text to claim again, which a lookahead has passed? Only when every block is joined.
+  bool has_replay() const { return lookahead_.has_replay(); }
+  /// Was the block made of such text, and not claimed from the source?
+  bool is_replay(std::size_t slot) const { return slots_[slot].is_replay; }
+  /// Is the source read further than `carried` tells? Only where a block is joined.
+  bool is_ahead() const { return lookahead_.is_skimming() || has_replay(); }
 
   /// Before the first claim.
   void limit_blocks(std::uint64_t bytes) { block_bytes_ = std::min<std::uint64_t>(block_bytes_, bytes); }
@@ -43,14 +51,19 @@ class BlockStages final : public Stages {
   struct Slot {
     std::unique_ptr<Block> block;
     bool parsed = false;
+    bool is_replay = false;
     bool waits = false;  ///< It is a piece of a long record, and is parsed only if it may end it.
   };
 
+  std::size_t bytes_wanted(bool exact) const;
+  const Context& context() const { return lookahead_.is_skimming() ? lookahead_.context() : ledger_.context(); }
   void parse(Slot& slot);
   /// Parses the block again, after the tail that the one before it left.
   void redo(Slot& slot);
   bool only_lengthens_tail(Block& block);
-  void keep_tail(const Block& block);
+  void watch_tail(Block& block, bool framed);
+  void keep_tail(Block& block);
+  void skim(Slot& slot);
   void report_limit(Block& block);
 
   Setup& setup_;
@@ -62,6 +75,7 @@ class BlockStages final : public Stages {
 
   // These belong to the ordered stage, and to a block that is exact.
   Ledger ledger_;
+  Lookahead lookahead_;
   std::string tail_;
   std::size_t parsed_tail_bytes_ = 0;
   std::optional<LongRecord> long_record_;  // If `tail_` is the start of one, and more is pushed.

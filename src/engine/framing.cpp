@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <rowcall/limits.hpp>
+
 #include "engine/binary_framing.hpp"
 #include "scan/framers.hpp"
 #include "value/text.hpp"
@@ -107,6 +109,19 @@ void frame_from_lines(Block& block) {
   }
 }
 
+constexpr std::size_t max_undecided_lines = 1'000'000;
+
+/// Does a set or a continued line that may yet go on have too many blank lines and comments after it?
+bool idles_too_long(const Block& block) {
+  if (block.lines.list.size() <= max_undecided_lines || block.framed == &block.lines || block.pause) return false;
+  if (!block.setup.joins && block.format() != Format::keyvalue) return false;
+  const Frame* const first = block.lines.list.end() - max_undecided_lines - 1;
+  return first->line >= block.framed->lines && std::all_of(first, block.lines.list.end(), [&](const Frame& line) {
+           const std::string_view text = line.span().in(block.physical.data());
+           return chars::trim_blanks(text).empty() || is_comment(text, 0, block.setup.dialect.comment);
+         });
+}
+
 }  // namespace
 
 void mark_stray_bytes(Block& block) {
@@ -188,18 +203,45 @@ void hold_back(Block& block, std::uint32_t frame) {
   std::erase_if(block.rows.faults, [frame](const DelimitedFrames::Fault& fault) { return fault.frame >= frame; });
 }
 
+void pause_at(Block& block, std::uint32_t frame, Pause::Question question) {
+  const Kind last = block.kinds[block.frames().size() - 1];
+  if (!block.pause) {
+    block.pause = Pause{.question = question,
+                        .line = block.line_of(frame),
+                        .idle = last == kinds::blank || last == kinds::comment,
+                        .end = block.physical_place(block.framed->consumed),
+                        .lines = block.context.lines + block.framed->lines,
+                        .block_left = block.binary.block_left};
+  }
+  hold_back(block, frame);
+}
+
 std::size_t source_size(Block& block, std::size_t size) {
   if (size == block.physical.size() && block.chunk.ending != Ending::unknown) return block.chunk.bytes.size();
   if (!block.decoder) return size;
   return block.decoder->source_size(block.chunk.bytes.view(), block.physical.substr(0, size));
 }
 
-std::string limit_message(const LayoutSpec& spec) {
-  const bool quotes = spec.format == Format::delimited && spec.quote && spec.multiline != false && !spec.continuation &&
-                      !spec.terminator;
-  return fmt::format(R"(this {} is longer than "max_record_bytes" ({}){})",
-                     spec.format == Format::keyvalue ? "set" : "record", spec.max_record_bytes,
-                     quotes ? R"(; if a quote is left open, "multiline": false rejects only its line)" : "");
+std::size_t longest_tail(const LayoutSpec& spec) { return 2 * spec.max_record_bytes + (std::size_t{16} << 20U); }
+
+bool has_endless_tail(const Block& block) {
+  // A lookahead keeps what pauses from growing.
+  const std::size_t open = block.pause ? block.physical.size() - block.pause->end : block.tail().size();
+  return open > longest_tail(block.plan->spec) || idles_too_long(block);
+}
+
+std::string limit_message(const Block& block) {
+  const LayoutSpec& spec = block.plan->spec;
+  const char* const what = spec.format == Format::keyvalue ? "set" : "record";
+  if (idles_too_long(block)) {
+    return fmt::format("this {} is not yet ended after {} blank or comment lines (max_undecided_lines)", what,
+                       max_undecided_lines);
+  }
+  // A row goes on past its first line only inside quotes.
+  const bool quoted =
+      spec.format == Format::delimited && !block.setup.joins && find_line_end(block.tail(), 0) <= spec.max_record_bytes;
+  return fmt::format(R"(this {} is longer than "max_record_bytes" ({}){})", what, spec.max_record_bytes,
+                     quoted ? R"(; if a quote is left open, "multiline": false rejects only its line)" : "");
 }
 
 }  // namespace rowcall::detail

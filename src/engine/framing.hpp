@@ -23,10 +23,19 @@ void frame_text(Block& block, std::uint32_t single_lines_until);
 /// Leaves this frame and those after it for the next block.
 void hold_back(Block& block, std::uint32_t frame);
 
+/// As `hold_back`, once the frames have their kinds. Only the first question is noted: it settles any other.
+void pause_at(Block& block, std::uint32_t frame, Pause::Question question);
+
 /// How many of the chunk's bytes gave the first `size` bytes of the physical text.
 std::size_t source_size(Block& block, std::size_t size);
 
-/// For a record that passes `max_record_bytes`.
-std::string limit_message(const LayoutSpec& spec);
+/// Besides one record, a tail may hold its continuation marks and comments, or the lines that may be the header.
+std::size_t longest_tail(const LayoutSpec& spec);
+
+/// Is there more after the block's last frame than may wait for the next block?
+bool has_endless_tail(const Block& block);
+
+/// For a block that is `too_long`.
+std::string limit_message(const Block& block);
 
 }  // namespace rowcall::detail

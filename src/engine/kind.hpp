@@ -17,6 +17,8 @@ inline constexpr Kind unclaimed = 0xFFF6;  ///< A pair that nothing takes.
 inline constexpr Kind between_sets = 0xFFF7;
 inline constexpr Kind undecided = 0xFFF8;
 constexpr bool is_record(Kind kind) { return kind < unknown; }
+/// Is it the first frame of something that is neither blank nor a comment?
+constexpr bool counts_as_line(Kind kind) { return kind <= unknown || kind == header || kind == between_sets; }
 }  // namespace kinds
 
 }  // namespace rowcall::detail

@@ -49,6 +49,7 @@ Context guessed_context(const Plan& plan) {
 Ledger::Ledger(const Setup& setup) : setup_(setup), context_(empty_context(setup.plan())) {
   for (const Total& total : setup.plan().totals) open_.totals.push_back(empty_total(total));
   open_.claims.resize(setup.plan().group_checks.size());
+  spooled_.resize(open_.claims.size());
 }
 
 bool Ledger::needs_relinking(const Block& block) const {
@@ -61,6 +62,7 @@ bool Ledger::needs_relinking(const Block& block) const {
 std::size_t Ledger::open_claims() const {
   std::size_t count = 0;
   for (const std::vector<Claim>& claims : open_.claims) count += claims.size();
+  for (const ClaimSpool& claims : spooled_) count += claims.size();
   return count;
 }
 
@@ -91,7 +93,7 @@ void Ledger::carry_scope(Block& block, std::size_t scope) {
   Context::Parent& parent = context_.parents[scope];
   if (scope == 0 || parent.standing != Standing::absent) add_part(block, scope, block.first_groups);
   if (segments.size() > 1) {
-    if (parent.standing != Standing::absent) check_group(setup_, scope, open_, parent, block.arena, block.problems);
+    if (parent.standing != Standing::absent) check_group(block, scope, open_, spooled_, parent);
     clear_group(scope);
     parent = parent_of(block, scope, segments.size() - 1);
     if (parent.standing != Standing::absent) add_part(block, scope, block.last_groups);
@@ -109,6 +111,7 @@ void Ledger::add_part(Block& block, std::size_t scope, GroupPart& part) {
     if (plan.group_checks[index].scope != scope) continue;
     for (Claim& claim : part.claims[index])
       open_.claims[index].emplace_back(std::move(claim)).where.line += context_.lines;
+    if (open_.claims[index].size() > ClaimSpool::least_claims) spooled_[index].push(open_.claims[index]);
   }
 }
 
@@ -118,7 +121,9 @@ void Ledger::clear_group(std::size_t scope) {
     if (plan.totals[index].scope == scope) open_.totals[index] = empty_total(plan.totals[index]);
   }
   for (std::size_t index = 0; index < plan.group_checks.size(); ++index) {
-    if (plan.group_checks[index].scope == scope) open_.claims[index].clear();
+    if (plan.group_checks[index].scope != scope) continue;
+    open_.claims[index].clear();
+    spooled_[index] = {};
   }
 }
 
@@ -166,8 +171,7 @@ void Ledger::close_file(Block& block) {
   claim_file_checks(block.arena);
   for (std::size_t scope = plan.scopes.size(); scope-- > 0;) {
     const Context::Parent& parent = context_.parents[scope];
-    if (scope == 0 || parent.standing != Standing::absent)
-      check_group(setup_, scope, open_, parent, block.arena, block.problems);
+    if (scope == 0 || parent.standing != Standing::absent) check_group(block, scope, open_, spooled_, parent);
   }
   if (!plan.structure && !any_content_) add_file_problem(block, Code::structure, "the file has no records");
   for (const RecordPlan& record : plan.records) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/block.hpp"
+#include "engine/claim_spool.hpp"
 #include "engine/order.hpp"
 
 namespace rowcall::detail {
@@ -31,7 +32,7 @@ class Ledger {
 
   /// How many rows wait for their group to end.
   std::size_t open_claims() const;
-  /// All that it knows of the blocks so far, to save or restore.
+  /// All that it knows of the blocks so far, unless it has spooled claims, to save or restore.
   auto carried() { return std::tie(context_, open_, place_, any_content_, seen_at_, last_record_); }
 
  private:
@@ -45,7 +46,8 @@ class Ledger {
 
   const Setup& setup_;
   Context context_;
-  GroupPart open_;  // The open group of each scope, so far.
+  GroupPart open_;                   // The open group of each scope, so far.
+  std::vector<ClaimSpool> spooled_;  // Of each check: its claims before those in `open_`.
   Place place_ = expr::Structure::start;
   bool any_content_ = false;       // A record or a header.
   std::array<bool, 3> seen_at_{};  // By `At`.

@@ -3,62 +3,120 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "engine/framing.hpp"
+#include "input/boundary.hpp"
+#include "scan/framers.hpp"
+#include "value/text.hpp"
+
 namespace rowcall::detail {
 namespace {
 
-constexpr std::string_view line_ends = "\r\n";
+bool has_line_end(std::string_view text) { return find_line_end(text, 0) < text.size(); }
 
-/// With the line ends that only more text can make sense of.
-std::string_view last_line_of(std::string_view text) {
-  const std::size_t end = text.substr(0, text.find_last_not_of('\r') + 1).find_last_of(line_ends);
-  return text.substr(end + 1);
+void drop_front(PaddedText& text, std::size_t count) {
+  if (count != 0) text.assign(std::string{text.view().substr(count)});
 }
 
 }  // namespace
 
-LongRecord::LongRecord(const Setup& setup, std::string_view start)
-    : setup_(setup),
-      spanned_(setup.unended == 0U && start.size() > 2 * UINT16_MAX + setup.spec().footer_bytes),
-      last_line_(last_line_of(start)) {
-  const Dialect& dialect = setup.dialect;
-  if (setup.spec().format != Format::delimited || !dialect.quote || dialect.escape || !dialect.multiline) return;
-  Buffer<std::uint32_t> ends;
-  const CarefulRow row = RowReader(start, Ending::unknown, dialect).read(0, true, ends);
-  in_quotes_ = !row.complete && row.fault == QuoteFault::unclosed && !may_close_quote(start.substr(row.quote + 1));
-}
-
-bool LongRecord::may_close_quote(std::string_view text) const {
-  for (std::size_t at = 0; (at = text.find(*setup_.dialect.quote, at)) != std::string_view::npos; at += 2) {
-    if (at + 1 == text.size() || text[at + 1] != text[at]) return true;
+LongRecord::LongRecord(Block& block, bool framed) : setup_(block.setup), framed_(framed) {
+  const bool paused = framed && block.pause;
+  const std::string_view start = paused   ? block.physical.substr(block.pause->end)
+                                 : framed ? block.tail()
+                                          : block.physical;
+  if (block.decoder) {
+    decoder_.emplace(*setup_.encoding);
+    undecoded_ = block.chunk.bytes.view().substr(source_size(block, block.physical.size()));
   }
-  return false;
+  if (setup_.joins) {
+    longest_prefix_ = setup_.joins->comment.size();
+    for (const std::string& prefix : setup_.joins->prefixes) longest_prefix_ = std::max(longest_prefix_, prefix.size());
+  }
+  may_end_in_text(start);
+  spanned_ = setup_.unended == 0U && start.size() > 2 * UINT16_MAX + setup_.spec().footer_bytes;
+  held_ = paused && lines_.lines == 0;
 }
 
-bool LongRecord::may_end_set(std::string_view text) const {
+bool LongRecord::may_end_in(std::string_view bytes) {
+  if (!decoder_) return may_end_in_text(bytes);
+  decoder_->decode(undecoded_ += bytes, false, decoded_);
+  undecoded_.erase(0, decoder_->source_size(undecoded_, decoded_.view()));
+  return may_end_in_text(decoded_.view());
+}
+
+bool LongRecord::may_end_in_text(std::string_view piece) {
+  if (setup_.unended) {
+    // No position is less than a byte.
+    positions_ += setup_.unit == Unit::character && !setup_.plan().binary ? count_chars(piece) : piece.size();
+    return positions_ >= *setup_.unended && !spanned_;
+  }
+  const Format format = setup_.spec().format;
+  const std::size_t known = last_line_.size();
+  const bool ends_line = last_line_.view().ends_with('\r') || has_line_end(piece);
+  last_line_.append(piece);
+  if (setup_.joins && format == Format::keyvalue) unjoined_.append(piece);
+  // The first bytes of a line may settle the record above it.
+  if (held_ && (ends_line || (known < least_bytes && starts_record(setup_.spec(), last_line_.view())))) return true;
+  if (!ends_line && !(line_is_open_ && known < longest_prefix_)) return false;
+
+  scan::lines(last_line_.view(), Ending::unknown, lines_);
+  const bool may_end = !framed_ || (setup_.joins                 ? may_end_joined_line()
+                                    : format == Format::keyvalue ? may_end_set(last_line_.view(), lines_)
+                                                                 : format == Format::fixed || may_end_row());
+  drop_front(last_line_, lines_.consumed);
+  return may_end;
+}
+
+bool LongRecord::may_end_row() {
+  const Dialect& dialect = setup_.dialect;
+  if (!dialect.quote || !dialect.multiline) return true;
+  scratch_.keep(0);
+  if (in_quotes_) {
+    // In place of the lines above: one that is as wide as a row, so that stray quotes are found too.
+    std::uint32_t width = std::min(dialect.any_width_up_to, 2U);
+    for (const std::uint32_t other : dialect.row_widths) width = width < 2 ? other : width;
+    scratch_.append({&*dialect.quote, 1});
+    for (std::uint32_t field = 1; field < width; ++field) scratch_.append(dialect.delimiter);
+    scratch_.append("x\n");
+  }
+  scratch_.append(last_line_.view());
+  in_quotes_ |= lines_.lines != 0;
+  Buffer<std::uint32_t> ends;
+  return RowReader(scratch_.view(), Ending::unknown, dialect).read(0, true, ends).complete;
+}
+
+std::uint32_t LongRecord::join(const PaddedText& text) {
+  scan::lines(text.view(), Ending::unknown, scratch_lines_);
+  join_lines(text.view(), scratch_lines_, Ending::unknown, setup_.joins.value(), joined_);
+  return joined_.source_of(joined_.consumed);
+}
+
+bool LongRecord::may_end_joined_line() {
+  scratch_.assign(line_is_open_ ? "x\n" : "");  // Any line can stand for the open one.
+  scratch_.append(last_line_.view());
+  const std::uint32_t open_from = join(scratch_);
+  line_is_open_ = open_from < scratch_lines_.consumed;
+  if (joined_.list.size() == 0) return false;
+  if (setup_.spec().format != Format::keyvalue) return true;
+  drop_front(unjoined_, join(unjoined_));
+  return may_end_set(joined_.text.view(), joined_);
+}
+
+bool LongRecord::may_end_set(std::string_view text, const Frames& lines) {
   const SetSyntax& syntax = setup_.set_syntax;
-  for (std::uint32_t at = 0, end = 0; (end = find_line_end(text, at)) < text.size();
-       at = after_line_end(text, end, Ending::file)) {
-    const std::string_view line = text.substr(at, end - at);
-    if (chars::trim_blanks(line).empty() || syntax.separates_sets(line) || syntax.has_key(line, syntax.set_start) ||
-        syntax.has_key(line, syntax.set_end) || (syntax.stands_alone && syntax.stands_alone(line))) {
-      return true;
+  const bool by_blanks = syntax.set_separator.empty() && syntax.set_start.empty() && syntax.set_end.empty();
+  bool may_end = false;
+  for (const Frame& frame : lines.list) {
+    const std::string_view line = frame.span().in(text.data());
+    if (chars::trim_blanks(line).empty()) {
+      may_end |= by_blanks && ++blank_lines_ >= syntax.blank_lines;
+    } else if (!is_comment(line, 0, syntax.comment)) {
+      blank_lines_ = 0;
+      may_end |= syntax.separates_sets(line) || syntax.has_key(line, syntax.set_start) ||
+                 syntax.has_key(line, syntax.set_end) || (syntax.stands_alone && syntax.stands_alone(line));
     }
   }
-  return false;
-}
-
-bool LongRecord::may_end_in(std::string_view piece) {
-  if (spanned_) return false;
-  if (in_quotes_) return may_close_quote(piece);
-  // The first bytes of a line may settle the record above it.
-  const bool starts_line = last_line_.size() < least_bytes && (setup_.joins || setup_.has_last);
-  const bool ends_line = last_line_.ends_with('\r') || piece.find_first_of(line_ends) != std::string_view::npos;
-  last_line_ += piece;
-  if (setup_.unended || starts_line) return true;
-  if (!ends_line) return false;
-  if (setup_.spec().format != Format::keyvalue || setup_.joins || may_end_set(last_line_)) return true;
-  last_line_ = std::string{last_line_of(last_line_)};
-  return false;
+  return may_end;
 }
 
 }  // namespace rowcall::detail

@@ -68,9 +68,16 @@ Stages& Pipeline::choose_stages(std::optional<std::uint64_t> split_bytes) {
   return stages_;
 }
 
+std::optional<std::size_t> Pipeline::next_slot() {
+  const auto slot = scheduler_.next();
+  if (slot || over_ || !stages_.has_replay()) return slot;
+  scheduler_.resume();
+  return scheduler_.next();
+}
+
 const Batch* Pipeline::next() {
   try {
-    while (const auto slot = scheduler_.next()) {
+    while (const auto slot = next_slot()) {
       if (!stages_.has_batch(*slot)) continue;
       const Block& block = stages_.block(*slot);
       tally_.add(block);

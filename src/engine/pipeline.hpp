@@ -33,6 +33,7 @@ class Pipeline {
   Timings timings() const { return scheduler_.timings(); }
   Report finish();
 
+  bool is_orphan() const { return scheduler_.is_orphan(); }
   DateTime now() const { return setup_.now; }
   /// Only with `split_bytes`.
   Splitter& splitter() { return splitter_.value(); }
@@ -41,6 +42,7 @@ class Pipeline {
   /// How much there is to parse; 0 where it is not known.
   std::uint64_t text_size() const;
   Stages& choose_stages(std::optional<std::uint64_t> split_bytes);
+  std::optional<std::size_t> next_slot();
   void require_drained() const;
   void end_early();
 

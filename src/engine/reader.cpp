@@ -15,8 +15,17 @@ class Reader::Pipeline : public detail::Pipeline {
 Reader::Reader(Layout layout, Source source, const Options& options, Wants wants)
     : pipeline_(std::make_unique<Pipeline>(std::move(layout), std::move(source), options, wants)) {}
 Reader::Reader(Reader&&) noexcept = default;
-Reader& Reader::operator=(Reader&&) noexcept = default;
-Reader::~Reader() = default;
+
+Reader& Reader::operator=(Reader&& other) noexcept {
+  Reader taken(std::move(other));
+  pipeline_.swap(taken.pipeline_);
+  return *this;
+}
+
+Reader::~Reader() {
+  // What threads that are gone were working on cannot be freed, and to wait for them would never end.
+  if (pipeline_ && pipeline_->is_orphan()) static_cast<void>(pipeline_.release());
+}
 
 const Batch* Reader::next() { return pipeline_->next(); }
 void Reader::push(std::string_view bytes) { pipeline_->push(bytes); }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
-#include <system_error>
 #include <utility>
+
+#include <rowcall/errors.hpp>
+
+#include "os/cores.hpp"
 
 namespace rowcall::detail {
 
@@ -14,6 +17,23 @@ Scheduler::Scheduler(Stages& stages, std::size_t threads, bool caller_claims)
       slots_(slots_for(threads)),
       free_(slots_.size()) {
   std::iota(free_.rbegin(), free_.rend(), std::size_t{0});
+  under_way_.reserve(slots_.size());
+}
+
+bool Scheduler::is_orphan() const { return !threads_.empty() && process_ != process_id(); }
+
+Scheduler::Lock Scheduler::lock_for_caller() const {
+  if (is_orphan()) throw UsageError("this read began before the process forked, and can go on only in the parent");
+  return Lock(mutex_);
+}
+
+void Scheduler::start_threads() {
+  process_ = process_id();
+  try {
+    while (threads_.size() + 1 < thread_count_) threads_.emplace_back(&Scheduler::work, this, threads_.size() + 1);
+  } catch (const std::exception&) {
+    thread_count_ = threads_.size() + 1;  // The threads that did start do all the work.
+  }
 }
 
 template <class Action>
@@ -57,12 +77,7 @@ bool Scheduler::try_claim(Lock& lock, std::size_t thread) {
     slots_[slot].stage = Stage::free;
     free_.push_back(slot);
   }
-  try {
-    while (more_ && thread == 0 && threads_.size() + 1 < thread_count_)
-      threads_.emplace_back(&Scheduler::work, this, threads_.size() + 1);
-  } catch (const std::system_error&) {
-    thread_count_ = threads_.size() + 1;  // The threads that did start do all the work.
-  }
+  if (more_ && thread == 0 && threads_.size() + 1 < thread_count_) start_threads();
   return true;
 }
 
@@ -119,7 +134,7 @@ void Scheduler::work(std::size_t thread) {
 }
 
 std::optional<std::size_t> Scheduler::next() {
-  Lock lock(mutex_);
+  Lock lock = lock_for_caller();
   if (delivered_) {
     free_.push_back(*std::exchange(delivered_, std::nullopt));
     ++changes_;
@@ -128,7 +143,7 @@ std::optional<std::size_t> Scheduler::next() {
   while (!stopping_ && !(joined_ == 0 && ended_) && (more_ || !under_way_.empty())) {
     if (joined_ > 0 && slots_[under_way_.front()].stage == Stage::finished) {
       delivered_ = under_way_.front();
-      under_way_.pop_front();
+      under_way_.erase(under_way_.begin());
       --joined_;
       if (slots_[*delivered_].error) std::rethrow_exception(slots_[*delivered_].error);
       return delivered_;
@@ -139,11 +154,12 @@ std::optional<std::size_t> Scheduler::next() {
 }
 
 void Scheduler::resume() {
-  const Lock lock(mutex_);
+  const Lock lock = lock_for_caller();
   more_ = true;
 }
 
 void Scheduler::stop() {
+  if (is_orphan()) return;
   {
     const Lock lock(mutex_);
     stopping_ = true;
@@ -154,7 +170,7 @@ void Scheduler::stop() {
 }
 
 Timings Scheduler::timings() const {
-  const Lock lock(mutex_);
+  const Lock lock = lock_for_caller();
   return {working_.count(), ordered_.count()};
 }
 

@@ -7,7 +7,6 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <exception>
 #include <mutex>
 #include <optional>
@@ -61,6 +60,10 @@ class Scheduler {
 
   Timings timings() const;
 
+  /// Did its threads stay behind when the process forked? Then `stop` does nothing, the other calls throw
+  /// `UsageError`, and it must not be destroyed.
+  bool is_orphan() const;
+
  private:
   enum class Stage : std::uint8_t { free, busy, claimed, prepared, joined, finished };
   struct Slot {
@@ -70,6 +73,8 @@ class Scheduler {
   };
   using Lock = std::unique_lock<std::mutex>;
 
+  Lock lock_for_caller() const;
+  void start_threads();
   void work(std::size_t thread);
   /// Does one stage of one block. False if there is none to do.
   bool step(Lock& lock, std::size_t thread);
@@ -85,14 +90,15 @@ class Scheduler {
   std::size_t thread_count_;
   const bool caller_claims_;
   std::vector<std::thread> threads_;
+  long process_ = 0;  // That they are in.
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::atomic<std::uint64_t> changes_ = 0;
   std::vector<Slot> slots_;
-  std::vector<std::size_t> free_;      // The most recently used last.
-  std::deque<std::size_t> under_way_;  // In file order.
-  std::size_t joined_ = 0;             // How many of those are joined.
+  std::vector<std::size_t> free_;       // The most recently used last.
+  std::vector<std::size_t> under_way_;  // In file order. It never allocates, as a worker has nobody to throw to.
+  std::size_t joined_ = 0;              // How many of those are joined.
   std::optional<std::size_t> delivered_;
   bool claiming_ = false;
   bool more_ = true;

@@ -100,19 +100,17 @@ Sifted sift_sets(Block& block) {
   return {open, keep_if(all, [roles](std::uint32_t frame) { return roles[frame] == Role::alone; })};
 }
 
-bool counts_as_line(Kind kind) {
-  return kind <= kinds::unknown || kind == kinds::header || kind == kinds::between_sets;
-}
-
 /// Whether a record is `at: last` is known only from what follows it.
 void settle_last(Block& block, Sifted& sifted) {
   if (sifted.open.empty() || block.too_long || (block.chunk.ending == Ending::line && !block.setup.unended)) return;
   const std::uint32_t last = sifted.open.back();
-  if (std::any_of(block.kinds + last + 1, block.kinds + block.frames().size(), counts_as_line)) return;
+  if (std::any_of(block.kinds + last + 1, block.kinds + block.frames().size(), kinds::counts_as_line)) return;
   if (block.chunk.ending == Ending::file) {
     sifted.last = last;
+  } else if (block.line_of(last) == block.foresight.is_last.line) {
+    if (block.foresight.is_last.yes) sifted.last = last;
   } else if (block.setup.unended || !starts_record(block.plan->spec, block.tail())) {
-    hold_back(block, last);
+    pause_at(block, last, Pause::Question::is_last);
     sifted.open = sifted.open.first(sifted.open.size() - 1);
     sifted.odd = keep_if(sifted.odd, [last](std::uint32_t frame) { return frame < last; });
   }
@@ -134,7 +132,7 @@ Sifted sift_lines(Block& block) {
   Sifted sifted = block.format() == Format::keyvalue ? sift_sets(block) : sift_plain_lines(block);
   if (block.setup.has_last) settle_last(block, sifted);
   Kind* const end = block.kinds + block.frames().size();
-  const Kind* const first = std::find_if(block.kinds, end, counts_as_line);
+  const Kind* const first = std::find_if(block.kinds, end, kinds::counts_as_line);
   if (first != end && !block.context.any_record) sifted.first = static_cast<std::uint32_t>(first - block.kinds);
   block.has_line = first != end;
   return sifted;

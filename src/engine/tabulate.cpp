@@ -63,6 +63,11 @@ void mark_blank_rows(Block& block) {
   const auto type = static_cast<Kind>(*block.setup.catch_all);
   bool after_row = block.context.after_row;
   std::uint32_t first_blank = Segment::never;
+  const auto make_rows = [&](std::size_t end) {
+    for (std::uint32_t blank = first_blank; blank < end; ++blank) {
+      if (block.kinds[blank] == kinds::blank && block.frame(blank).count == 1) block.kinds[blank] = type;
+    }
+  };
   for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
     const Kind kind = block.kinds[frame];
     if (kind == kinds::blank || kind == kinds::comment) {
@@ -71,12 +76,16 @@ void mark_blank_rows(Block& block) {
       continue;
     }
     after_row = kind == type;
-    for (std::uint32_t blank = std::exchange(first_blank, Segment::never); after_row && blank < frame; ++blank) {
-      if (block.kinds[blank] == kinds::blank && block.frame(blank).count == 1) block.kinds[blank] = type;
+    if (after_row) make_rows(frame);
+    first_blank = Segment::never;
+  }
+  if (first_blank != Segment::never && block.chunk.ending != Ending::file && !block.too_long) {
+    if (block.line_of(first_blank) >= block.foresight.row_follows.line) {
+      pause_at(block, first_blank, Pause::Question::row_follows);
+    } else if (block.foresight.row_follows.yes) {
+      make_rows(block.frames().size());
     }
   }
-  if (first_blank != Segment::never && block.chunk.ending != Ending::file && !block.too_long)
-    hold_back(block, first_blank);
   block.ends_with_row = after_row;
 }
 
@@ -222,6 +231,7 @@ void tabulate(Block& block) {
   const Setup& setup = block.setup;
   block.findings.clear();
   block.damage.clear();
+  block.pause.reset();
   block.needs_context = block.tabulated = false;
   recognise(block, sift_lines(block));
   find_damage(block);

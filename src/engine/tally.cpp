@@ -21,6 +21,12 @@ bool comes_first(const Problem& left, const Problem& right) {
   return key(left) < key(right);
 }
 
+/// In the same record, and bound for the same list.
+bool stands_after(const Finding& one, const Finding& other) {
+  return one.frame == other.frame && one.code == other.code && one.level == other.level && one.place && other.place &&
+         one.place->begin > other.place->begin;
+}
+
 bool fails_file(Code code, Level level) { return level == Level::error && code >= Code::file_name; }
 
 std::optional<Problem> too_many_rejects(const RejectLimit& limit, const Report& report) {
@@ -95,13 +101,20 @@ void Tally::add(const Block& block) {
   count(block.counts, block.line_counts);
   report_.bytes = block.chunk.offset + block.source_consumed;
 
+  // To find a column takes as long as its record is, so once a place is too late for its list, later ones are not
+  // tried.
+  const Finding* too_late = nullptr;
   for (const Finding* finding : block.found) {
     ++report_.problem_counts[static_cast<std::size_t>(finding->code)];
     const std::vector<Problem>& list = shortlist(finding->code, finding->level);
-    if (list.size() < max_problems_per_code || block.line_of(finding->frame) - 1 <= list.front().line - 1) {
-      consider(problem_of(block, *finding, block.context.lines));
-    }
+    const bool full = list.size() == max_problems_per_code;
+    if (full && block.line_of(finding->frame) - 1 > list.front().line - 1) continue;
+    if (too_late != nullptr && stands_after(*finding, *too_late)) continue;
+    Problem problem = problem_of(block, *finding, block.context.lines);
+    if (full && finding->place && !comes_first(problem, list.front())) too_late = finding;
+    consider(std::move(problem));
   }
+  report_.problem_counts[static_cast<std::size_t>(Code::total)] += block.more_totals;
   for (const Problem& problem : block.problems) add(problem);
 }
 

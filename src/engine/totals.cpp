@@ -1,6 +1,7 @@
 #include "engine/totals.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -132,6 +133,54 @@ class BlockChecker {
   std::vector<Column> stated_;
 };
 
+/// Judges one check's claims on a group that has ended, a share at a time and in file order.
+class ClaimChecker {
+ public:
+  ClaimChecker(Block& block, const GroupCheck& check, const GroupPart& group)
+      : block_(block), check_(check), group_(group) {}
+
+  void check(std::span<const Claim> claims, Arena& arena) {
+    if (claims.empty()) return;
+    const std::vector<Total>& totals = block_.plan->totals;
+    std::vector<expr::Operand> operands;
+    std::vector<Cell> cells(claims.size());
+    for (std::size_t slot = 0; slot < check_.stated.size(); ++slot) {
+      std::ranges::transform(claims, cells.begin(), [slot](const Claim& claim) { return claim.stated[slot]; });
+      operands.push_back({column_of(check_.stated[slot].expression.type(), cells, arena)});
+    }
+    for (const std::size_t total : check_.totals) {
+      const Subtotal& whole = group_.totals[total];
+      const std::int64_t* const wraps = totals[total].kind == Total::Kind::sum ? &whole.wraps : nullptr;
+      operands.push_back({finished({column_of(totals[total].type, {&whole.cell, 1}, arena), wraps}, arena), true});
+    }
+    judge(check_, operands, claims.size(), arena,
+          [&](std::size_t row, std::string message) { fail(claims[row], std::move(message)); });
+  }
+
+ private:
+  /// Lists what a report could list, and the last to start by the watched line. The others are only counted.
+  void fail(const Claim& claim, std::string message) {
+    std::vector<Problem>& problems = block_.problems;
+    const std::uint64_t line = claim.where.line;
+    if (++failed_ > max_problems_per_code && line != problems.back().line) {
+      if (line > block_.setup.wants.watched_line) return static_cast<void>(++block_.more_totals);
+      if (std::exchange(watching_, true)) {
+        problems.pop_back();
+        ++block_.more_totals;
+      }
+    }
+    Problem& problem = problems.emplace_back(claim.where);
+    problem.level = block_.setup.level_of(check_.name, check_.level);
+    problem.message = std::move(message);
+  }
+
+  Block& block_;
+  const GroupCheck& check_;
+  const GroupPart& group_;
+  std::uint64_t failed_ = 0;
+  bool watching_ = false;  // The last problem is listed only for the watched line.
+};
+
 }  // namespace
 
 void add_up_groups(Block& block) {
@@ -157,35 +206,17 @@ void add_up_groups(Block& block) {
   }
 }
 
-void check_group(const Setup& setup, std::size_t scope, const GroupPart& group, const Context::Parent& opened,
-                 Arena& arena, std::vector<Problem>& problems) {
-  const Plan& plan = setup.plan();
+void check_group(Block& block, std::size_t scope, const GroupPart& group, std::span<ClaimSpool> spooled,
+                 const Context::Parent& opened) {
+  const Plan& plan = *block.plan;
   for (std::size_t index = 0; index < plan.group_checks.size(); ++index) {
     const GroupCheck& check = plan.group_checks[index];
     if (check.scope != scope) continue;
-    const std::vector<Claim>& claims = group.claims[index];
-    if (claims.empty()) {
-      if (demands_its_owner(setup, check)) problems.push_back(lack_of_owner(plan, check, opened));
-      continue;
-    }
-    std::vector<expr::Operand> operands;
-    std::vector<Cell> cells(claims.size());
-    for (std::size_t slot = 0; slot < check.stated.size(); ++slot) {
-      std::ranges::transform(claims, cells.begin(), [slot](const Claim& claim) { return claim.stated[slot]; });
-      operands.push_back({column_of(check.stated[slot].expression.type(), cells, arena)});
-    }
-    for (const std::size_t total : check.totals) {
-      const Subtotal& whole = group.totals[total];
-      operands.push_back({finished({column_of(plan.totals[total].type, {&whole.cell, 1}, arena),
-                                    plan.totals[total].kind == Total::Kind::sum ? &whole.wraps : nullptr},
-                                   arena),
-                          true});
-    }
-    judge(check, operands, claims.size(), arena, [&](std::size_t row, std::string message) {
-      Problem& problem = problems.emplace_back(claims[row].where);
-      problem.level = setup.level_of(check.name, check.level);
-      problem.message = std::move(message);
-    });
+    if (group.claims[index].empty() && spooled[index].size() == 0 && demands_its_owner(block.setup, check))
+      block.problems.push_back(lack_of_owner(plan, check, opened));
+    ClaimChecker checker(block, check, group);
+    for (Arena arena; spooled[index].size() != 0; arena.reset()) checker.check(spooled[index].pop(), arena);
+    checker.check(group.claims[index], block.arena);
   }
 }
 

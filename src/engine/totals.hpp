@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/block.hpp"
+#include "engine/claim_spool.hpp"
 
 namespace rowcall::detail {
 
@@ -13,7 +14,8 @@ namespace rowcall::detail {
 void add_up_groups(Block& block);
 
 /// A group of `scope` that lay in several blocks, or the whole file, has ended; `opened` is how it began.
-void check_group(const Setup& setup, std::size_t scope, const GroupPart& group, const Context::Parent& opened,
-                 Arena& arena, std::vector<Problem>& problems);
+/// Its problems go to the block, and its `spooled` claims are used up.
+void check_group(Block& block, std::size_t scope, const GroupPart& group, std::span<ClaimSpool> spooled,
+                 const Context::Parent& opened);
 
 }  // namespace rowcall::detail

@@ -1,6 +1,7 @@
 #include "os/cores.hpp"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <thread>
@@ -14,5 +15,7 @@ std::size_t usable_cores() {
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
 }
+
+long process_id() { return ::getpid(); }
 
 }  // namespace rowcall::detail

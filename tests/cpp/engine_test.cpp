@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "reference/engine.hpp"
 
 namespace rowcall::reference {
@@ -86,6 +88,21 @@ TEST_CASE("engine: a blank row of a one-column table survives a block that holds
   }
   rows.pop_back();
   CHECK(read_every_way(layout, bytes).records == rows);
+}
+
+TEST_CASE("engine: what follows a long run of blank lines decides what they, and the line above them, are") {
+  const auto* const layout = R"({"format": "delimited", "comment": "#", "records": [
+      {"name": "end", "at": "last", "pattern": "END"}, {"name": "r", "fields": [{"name": "a"}]}]})";
+  const std::string run = "\n \r\n#c\n\n,\n\t\r";
+  Lines rows{"row of r: <x>"};
+  rows.insert(rows.end(), 4, "row of r: null");
+  rows.emplace_back("row of r: <END>");
+  rows.insert(rows.end(), 4, "row of r: null");
+  rows.insert(rows.end(), {"row of r: <y>", "row of end:"});
+  const Outcome outcome = read_every_way(layout, fmt::format("x\n{0}END\n{0}y\n{0}END\n{0}", run));
+  CHECK(outcome.records == rows);
+  CHECK(outcome.report.ok);
+  CHECK(outcome.report.lines.blank == 12);
 }
 
 TEST_CASE("engine: an ignored record under a wrong header gives no values") {

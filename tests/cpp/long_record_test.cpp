@@ -7,6 +7,8 @@
 
 #include <rowcall/reader.hpp>
 
+#include "engine/long_record.hpp"
+
 using namespace rowcall;
 
 namespace {
@@ -18,8 +20,7 @@ struct Pushing {
   Report report;
 };
 
-Pushing push_in_pieces(std::string_view layout, std::string_view data) {
-  constexpr std::size_t piece = 501;
+Pushing push_in_pieces(std::string_view layout, std::string_view data, std::size_t piece = 501) {
   Reader reader(Layout::from_json(layout), Pushed{});
   Pushing seen;
   for (std::size_t at = 0; at < data.size(); at += piece) {
@@ -70,6 +71,47 @@ TEST_CASE("a long record is parsed a few times, not once for each piece, and com
     CHECK(seen.rows == 1);
     CHECK(seen.longest_text == given.text_size);
     CHECK(seen.batches < 100);
+  }
+}
+
+std::string utf16(std::string_view ascii) {
+  std::string text = "\xFF\xFE";
+  for (const char byte : ascii) text.append({byte, '\0'});
+  return text;
+}
+
+TEST_CASE("however a long record is written, tiny pieces of it are not each parsed") {
+  struct Case {
+    std::string_view keys;
+    std::string data;
+    std::string_view field = "";
+  };
+  constexpr std::size_t count = 5000;
+  for (const Case& given : {
+           Case{R"("format": "delimited")", utf16(times("abcdefgh", count) + "\n")},
+           Case{R"("format": "delimited")", '"' + times("a\"\"b\r\r\rc", count) + "\"\n"},
+           Case{R"("format": "delimited", "escape": "\\")", '"' + times("a\\\"b\r\ncd", count) + "\"\n"},
+           Case{R"("format": "delimited", "comment": "#", "continuation": {"prefix": "++"})",
+                "a\n" + times("++b\n#c\r\n", count) + "+c"},
+           Case{R"("format": "keyvalue", "continuation": {"prefix": " "})",
+                "t=a\n" + times("k=v\n  w\n", count) + "\n"},
+           Case{R"("format": "keyvalue", "continuation": {"prefix": null})",
+                "t=a\n" + times("goes on\n", count) + "\n"},
+           Case{R"("format": "keyvalue", "blank_lines": 2)", "t=a\n" + times("\r\nkey=v\n", count) + "\n\n"},
+           Case{R"("format": "keyvalue", "set_end": "end")", "t=a\n" + times("\n\nkey=v\n", count) + "end\n"},
+           Case{R"("format": "fixed", "framing": "length", "length": 35000)", times("éabcdef", count),
+                R"(, "width": 35000)"},
+       }) {
+    CAPTURE(given.keys);
+    const std::string layout = std::string{"{"}
+                                   .append(given.keys)
+                                   .append(R"(, "records": [{"name": "r", "fields": [{"name": "t")")
+                                   .append(given.field)
+                                   .append("}]}]}");
+    const Pushing seen = push_in_pieces(layout, given.data, 21);
+    CHECK(seen.report.ok);
+    CHECK(seen.rows == 1);
+    CHECK(seen.batches < detail::LongRecord::least_bytes / 21 + 50);
   }
 }
 

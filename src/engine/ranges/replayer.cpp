@@ -7,7 +7,7 @@
 namespace rowcall::detail {
 
 Replayer::Replayer(BlockStages& stages, Chunker& chunker, std::size_t slots, const RangeState& range)
-    : PieceStages(stages, chunker, slots), range_(range), indexes_(slots) {
+    : PieceStages(stages, chunker, slots), range_(range), slots_(slots) {
   require_unchanged(chunker.size() == range.source_bytes);
   if (range.membership.index != 0) resume();
 }
@@ -36,15 +36,27 @@ void Replayer::prepare_as(const Piece& piece, std::size_t slot) {
 }
 
 Stages::Claimed Replayer::claim(std::size_t slot, bool exact) {
-  indexes_[slot] = claimed_++;
-  claim_as(range_.pieces.at(indexes_[slot]), slot, exact);
-  return {true, !is_last(slot)};
+  if (exact && stages_.has_replay()) {
+    slots_[slot].piece = claimed_ - 1;
+    stages_.claim(slot, exact);
+  } else {
+    slots_[slot].piece = claimed_++;
+    claim_as(range_.pieces.at(slots_[slot].piece), slot, exact);
+  }
+  return {true, claimed_ < range_.pieces.size()};
 }
 
-void Replayer::prepare(std::size_t slot) { prepare_as(range_.pieces[indexes_[slot]], slot); }
+void Replayer::prepare(std::size_t slot) {
+  if (stages_.is_replay(slot)) return stages_.prepare(slot);
+  prepare_as(range_.pieces[slots_[slot].piece], slot);
+}
 
 Stages::Joined Replayer::join(std::size_t slot) {
   const Joined joined = stages_.join(slot);
+  const bool all_read = slots_[slot].piece + 1 == range_.pieces.size();
+  // After a lookahead, the splitting pass may have taken pieces beyond the one where a limit ended it.
+  slots_[slot].is_last =
+      joined == Joined::last ? all_read || stages_.block(slot).too_long : all_read && !stages_.has_replay();
   if (!is_last(slot) && joined != Joined::last) return joined;
   // The same bytes can part otherwise where the system's tables of encodings differ.
   if (!is_last(slot) || !stages_.has_batch(slot) || records_end(slot) != range_.end)

@@ -17,7 +17,8 @@ class Replayer final : public PieceStages {
   void prepare(std::size_t slot) override;
   Joined join(std::size_t slot) override;
 
-  bool is_last(std::size_t slot) const { return indexes_[slot] + 1 == range_.pieces.size(); }
+  /// Of a joined block.
+  bool is_last(std::size_t slot) const { return slots_[slot].is_last; }
 
  private:
   void resume();
@@ -26,7 +27,11 @@ class Replayer final : public PieceStages {
   void require_unchanged(bool unchanged) const;
 
   const RangeState& range_;
-  std::vector<std::size_t> indexes_;  // Of the piece in each slot.
+  struct Slot {
+    std::size_t piece = 0;
+    bool is_last = false;
+  };
+  std::vector<Slot> slots_;
   std::size_t claimed_ = 0;
 };
 

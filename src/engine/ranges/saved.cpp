@@ -87,6 +87,14 @@ Receipt load_receipt(std::string_view bytes) {
   return receipt;
 }
 
+std::string save_claims(std::vector<Claim>& claims) { return Archive::save(claims); }
+
+std::vector<Claim> load_claims(std::string_view bytes) {
+  std::vector<Claim> claims;
+  Archive::load(bytes, claims);
+  return claims;
+}
+
 std::string save_carried(BlockStages& stages) { return Archive::save(stages.carried()); }
 
 void load_carried(std::string_view bytes, BlockStages& stages) { Archive::load(bytes, stages.carried()); }

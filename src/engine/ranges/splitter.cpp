@@ -27,26 +27,27 @@ Splitter::Splitter(BlockStages& stages, Chunker& chunker, std::size_t slots, std
   if (split_bytes == 0) throw UsageError("split_bytes must be 1 or more");
   const std::uint64_t least = (chunker.text_size() + max_ranges - 1) / max_ranges;
   if (split_bytes_ < least) {
-    throw UsageError(fmt::format("a split has at most {} ranges, so split_bytes must be at least {} for {}, not {}",
-                                 max_ranges, least, chunker.name(), split_bytes));
+    throw UsageError(
+        fmt::format("a split has at most {} ranges (max_ranges), so split_bytes must be at least {} for {}, not {}",
+                    max_ranges, least, chunker.name(), split_bytes));
   }
   stages.limit_blocks(std::max<std::uint64_t>(split_bytes_ / least_blocks_in_range, 1));
 }
 
 void Splitter::prepare(std::size_t slot) {
-  pieces_[slot] = load_piece(slot);
+  if (!stages_.is_replay(slot)) pieces_[slot] = load_piece(slot);
   stages_.prepare(slot);
 }
 
 Stages::Joined Splitter::join(std::size_t slot) {
   const Joined joined = stages_.join(slot);
   RangeState& range = ranges_.back();
-  range.pieces.push_back(pieces_[slot]);
+  if (!stages_.is_replay(slot)) range.pieces.push_back(pieces_[slot]);
   if (!stages_.has_batch(slot)) return joined;
   if (!head_) head_ = piece_of(stages_.block(slot).chunk, 0);
   range.end = records_end(slot);
-  if (joined != Joined::last && range.end / split_bytes_ > range.begin / split_bytes_ &&
-      stages_.ledger().open_claims() <= most_claims_saved) {
+  if (joined != Joined::last && !stages_.is_replay(slot) && !stages_.is_ahead() &&
+      range.end / split_bytes_ > range.begin / split_bytes_ && stages_.ledger().open_claims() <= most_claims_saved) {
     start_range(range.end, pieces_[slot].end);
   }
   return joined;

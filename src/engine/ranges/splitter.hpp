@@ -15,7 +15,9 @@ class Splitter final : public PieceStages {
   /// Throws `UsageError`.
   Splitter(BlockStages& stages, Chunker& chunker, std::size_t slots, std::uint64_t split_bytes);
 
-  Claimed claim(std::size_t slot, bool exact) override { return claim_piece(slot, exact); }
+  Claimed claim(std::size_t slot, bool exact) override {
+    return exact && stages_.has_replay() ? stages_.claim(slot, exact) : claim_piece(slot, exact);
+  }
   void prepare(std::size_t slot) override;
   Joined join(std::size_t slot) override;
 

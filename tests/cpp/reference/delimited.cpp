@@ -32,7 +32,7 @@ bool repeats_header(File& file, const Record& row) {
 }
 
 bool is_title(const File& file, const Record& row) {
-  if (!file.header || row.first > file.header->line) return false;
+  if (!file.header || row.first >= file.header->line) return false;
   const auto type = recognise(file, row);
   return !type || type == file.plan.header_record;
 }
