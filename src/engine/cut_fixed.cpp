@@ -30,29 +30,6 @@ const std::uint32_t* shifted_origins(Block& block, const Table& table, const std
   return bytes;
 }
 
-/// The byte in each row that is `position`, and its shift, from its start; past its end if it is too short.
-scan::Places places_at(Block& block, Table& table, std::size_t position, const std::uint32_t* shifts = nullptr) {
-  if (position == rest_of_line) return {table.limits, 0};
-  if (shifts == nullptr && (!block.wide_positions || position == 0))
-    return {table.origins, static_cast<std::uint32_t>(position)};
-  const auto key = [](const Table::Position& known) {
-    return std::pair{reinterpret_cast<std::uintptr_t>(known.shifts), known.position};
-  };
-  auto above = std::ranges::upper_bound(table.positions, key({shifts, position, nullptr}), {}, key);
-  if (above == table.positions.begin() || above[-1].shifts != shifts) {
-    above = table.positions.insert(
-                above, {shifts, 0, shifts == nullptr ? table.origins : shifted_origins(block, table, shifts)}) +
-            1;
-  }
-  const Table::Position from = above[-1];
-  const auto distance = static_cast<std::uint32_t>(position - from.position);
-  if (distance == 0 || !block.wide_positions) return {from.bytes, distance};
-  auto* const found = block.arena.allocate<std::uint32_t>(table.size());
-  scan::characters_after(block.starts, from.bytes, table.limits, table.size(), distance, found);
-  table.positions.insert(above, {shifts, position, found});
-  return {found, 0};
-}
-
 std::size_t end_of(const Field& field) {
   return field.width == rest_of_line ? rest_of_line : field.start + field.width;
 }
@@ -190,17 +167,46 @@ bool all_end_at(Block& block, Table& table, std::size_t position) {
   const std::uint32_t* const ends = table.limits;
   std::uint32_t differs = 0;
   for (std::size_t row = 0; row < table.size(); ++row) differs |= due[row] ^ ends[row];
+  if (differs == 0) table.reach = position;
   return differs == 0;
 }
 
 }  // namespace
 
+scan::Places places_at(Block& block, Table& table, std::size_t position, const std::uint32_t* shifts) {
+  if (position == rest_of_line) return {table.limits, 0};
+  if (shifts == nullptr && (!block.wide_positions || position == 0))
+    return {table.origins, static_cast<std::uint32_t>(position)};
+  const auto key = [](const Table::Position& known) {
+    return std::pair{reinterpret_cast<std::uintptr_t>(known.shifts), known.position};
+  };
+  auto above = std::ranges::upper_bound(table.positions, key({shifts, position, nullptr}), {}, key);
+  const auto add = [&](std::size_t at, const std::uint32_t* bytes) {
+    above = table.positions.insert(above, {shifts, at, bytes}) + 1;
+  };
+  if (above == table.positions.begin() || above[-1].shifts != shifts)
+    add(0, shifts == nullptr ? table.origins : shifted_origins(block, table, shifts));
+  Table::Position& from = above[-1];
+  const auto distance = static_cast<std::uint32_t>(position - from.position);
+  if (distance == 0 || !block.wide_positions) return {from.bytes, distance};
+  if (distance < starts_step) {
+    if (!from.plain) from.plain = scan::plain_after(block.starts, from.bytes, table.limits, table.size());
+    if (distance <= *from.plain) return {from.bytes, distance};
+  }
+  auto* const found = block.arena.allocate<std::uint32_t>(table.size());
+  scan::characters_after(block.starts, from.bytes, table.limits, table.size(), distance, found);
+  add(position, found);
+  return {found, 0};
+}
+
 void open_fixed(Block& block, Table& table) {
   std::uint32_t* const begins = table.origins = block.arena.allocate<std::uint32_t>(table.size());
   std::uint32_t* const ends = table.limits = block.arena.allocate<std::uint32_t>(table.size());
   const Frame* const frames = block.frames().data();
-  for (std::size_t row = 0; row < table.size(); ++row) {
-    const Span line = frames[table.frames[row]].span();
+  const Indexes rows = table.frames;
+#pragma GCC unroll 4
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const Span line = frames[rows[row]].span();
     begins[row] = line.begin;
     ends[row] = line.end;
   }

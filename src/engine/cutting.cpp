@@ -43,6 +43,7 @@ void start_table(Block& block, Table& table, std::size_t type, Indexes frames, b
   table.silent = silent;
   table.owner = nullptr;
   table.regular = table.all_kept = true;
+  table.reach = 0;
   table.positions.clear();
   table.slides = nullptr;
   table.extents = nullptr;

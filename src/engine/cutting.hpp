@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "engine/block.hpp"
+#include "scan/spans.hpp"
 
 namespace rowcall::detail {
 
@@ -27,6 +28,9 @@ Span* cut_place(Block& block, const Table& table, std::uint32_t place, const std
 
 /// Does the line have the record's pattern? If so, `found` has its captures.
 bool match_line(const Block& block, const expr::Pattern& pattern, const Frame& frame, std::span<Span> found);
+
+/// The byte in each fixed-width row that is `position`, and its shift, from its start; past its end if it is too short.
+scan::Places places_at(Block& block, Table& table, std::size_t position, const std::uint32_t* shifts = nullptr);
 
 /// As `cut_field`, by a fixed-width position from 0.
 Span* cut_fixed(Block& block, Table& table, std::size_t start, std::size_t width,

@@ -1,6 +1,7 @@
 #include "engine/formulas.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include <fmt/format.h>
@@ -74,6 +75,21 @@ std::vector<expr::Operand> operands_of(Block& block, Table& table, const Formula
   operands.reserve(formula.inputs.size());
   for (const Input& input : formula.inputs) operands.push_back(operand_of(block, table, input));
   return operands;
+}
+
+bool is_by_key(const Block& block, const Table& table, const Formula& formula) {
+  return table.record->other_keys && block.keys.slots() != nullptr && table.size() > 2 * scan::Spelling::slots &&
+         formula.inputs.size() == 1 && formula.inputs[0].kind == Input::Kind::key;
+}
+
+/// Many pairs have few keys, so what depends on the key alone is worked out once for each.
+Column evaluate_by_key(Block& block, const Table& table, const Formula& formula) {
+  const std::array keys{expr::Operand{block.keys.spellings(block.arena)}};
+  const Column each = formula.expression.evaluate(keys, keys[0].column.size, block.arena);
+  auto* const rows = block.arena.allocate<std::uint32_t>(table.size());
+  std::ranges::transform(table.frames, rows,
+                         [slots = block.keys.slots()](std::uint32_t frame) { return slots[frame]; });
+  return take(each, {rows, table.size()}, block.arena);
 }
 
 template <class Visit>
@@ -165,6 +181,7 @@ void apply_check(Block& block, Table& table, const RowCheck& check) {
 }  // namespace
 
 Column evaluate(Block& block, Table& table, const Formula& formula) {
+  if (is_by_key(block, table, formula)) return evaluate_by_key(block, table, formula);
   return formula.expression.evaluate(operands_of(block, table, formula), table.size(), block.arena);
 }
 

@@ -50,11 +50,21 @@ void mark_second_bytes(Block& block) {
   }
 }
 
-void find_positions(Block& block) {
-  const std::int8_t least = scan::least_byte(block.text);
+/// Most text is mostly ASCII, so what needs a closer look is gathered first.
+void survey_text(Block& block) {
+  const Span known = block.framed->ascii;
+  const std::int8_t least =
+      std::min(scan::least_byte(block.text.substr(0, known.begin)), scan::least_byte(block.text.substr(known.end)));
   block.ascii = least >= 0;
-  block.suspect = least <= 0;
-  block.wide_positions = !block.ascii && block.setup.unit != Unit::utf8_byte;
+  block.unusual = {};
+  if (least <= 0) {
+    char* const room = block.arena.allocate<char>(block.text.size());
+    block.unusual = {room, scan::gather_unusual(block.text, room)};
+    block.arena.shrink_last(room + block.unusual.size());
+  }
+  block.suspect = scan::has_suspect_byte(block.unusual);
+  block.no_break_spaces = block.suspect && block.unusual.find(chars::no_break_space) != std::string_view::npos;
+  block.wide_positions = !block.ascii && block.format() == Format::fixed && block.setup.unit != Unit::utf8_byte;
   if (block.wide_positions) scan::character_starts(block.text, block.starts);
   if (block.wide_positions && block.setup.unit == Unit::double_byte) mark_second_bytes(block);
 }
@@ -104,8 +114,6 @@ void frame_from_lines(Block& block) {
       block.rows.list[row].line = block.joined.list[row].line;
     block.rows.lines = block.joined.lines;
     block.framed = &block.rows;
-  } else {
-    find_positions(block);
   }
 }
 
@@ -174,8 +182,9 @@ void frame_text(Block& block, std::uint32_t single_lines_until) {
     return stop_at_long_frame(block, 0);
   }
   if (setup.unended) {
-    find_positions(block);
-    if (block.wide_positions && !is_utf8(block.text)) mark_stray_bytes(block);
+    block.lines.clear();
+    survey_text(block);
+    if (block.wide_positions && !is_utf8(block.unusual)) mark_stray_bytes(block);
     scan::by_length(block.text, block.chunk.ending, *setup.unended, block.wide_positions ? &block.starts : nullptr,
                     block.lines);
     stop_at_long_frame(block, 0);
@@ -186,8 +195,7 @@ void frame_text(Block& block, std::uint32_t single_lines_until) {
   } else {
     frame_from_lines(block);
   }
-  block.suspect = (block.suspect || block.format() != Format::fixed) && scan::has_suspect_byte(block.text);
-  block.no_break_spaces = block.suspect && block.text.find(chars::no_break_space) != std::string_view::npos;
+  if (!setup.unended) survey_text(block);
 }
 
 void hold_back(Block& block, std::uint32_t frame) {

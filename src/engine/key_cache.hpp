@@ -2,15 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include <rowcall/column.hpp>
 #include <rowcall/frame/keyvalue.hpp>
 
 #include "layout/plan.hpp"
 #include "scan/keys.hpp"
+#include "value/arena.hpp"
 
 namespace rowcall::detail {
 
@@ -28,13 +31,21 @@ struct KeyIndex {
 class KeyCache {
  public:
   /// Sets the number of each pair's key, or 0 if no field has that key.
-  void find_all(const char* text, const SetFrames& frames, const KeyIndex& index, std::uint32_t* ids);
+  void find_all(const char* text, const SetFrames& frames, const KeyIndex& index, std::uint32_t* ids, Arena& arena);
+
+  /// For each of those pairs, its key's row in `spellings`; none if they had too many, or too long.
+  const std::uint32_t* slots() const { return slots_; }
+  /// Trimmed. Some rows are of no key.
+  Column spellings(Arena& arena) const;
 
  private:
-  void learn(std::string_view key, std::uint32_t id);
+  /// Gives its slot, unless it does not fit, or others had to go.
+  std::optional<std::size_t> learn(std::string_view key, std::uint32_t id);
 
   std::vector<scan::Spelling> table_;
+  std::vector<Span> trimmed_;  // Of each slot, in `table_`.
   std::size_t used_ = 0;
+  const std::uint32_t* slots_ = nullptr;
 };
 
 }  // namespace rowcall::detail

@@ -32,6 +32,14 @@ void walk_structure(Block& block, std::optional<Place> from) {
       walk.first = run->kind;
       walk.after_first = structure.after(place, run->kind);
     }
+    // Most runs are one record, or stay in one place; and which of the two cannot be foreseen.
+    if (const Place next = structure.after(place, run->kind); next != expr::Structure::dead) {
+      const std::uint32_t others = run[1].begin - run->begin - 1;
+      if (std::min<std::uint32_t>(others, next ^ structure.after(next, run->kind)) == 0) {
+        place = next;
+        continue;
+      }
+    }
     for (std::uint32_t frame = run->begin; frame < run[1].begin; ++frame) {
       const Place next = structure.after(place, run->kind);
       if (next == expr::Structure::dead) walk.stray = frame;

@@ -8,6 +8,7 @@
 
 #include "engine/formulas.hpp"
 #include "engine/groups.hpp"
+#include "scan/numbers.hpp"
 #include "scan/pack.hpp"
 
 namespace rowcall::detail {
@@ -151,7 +152,8 @@ class Adder {
   template <class Stored, bool AllUsed>
   Subtotals sums() {
     auto* const sums = block_.arena.allocate<Int128>(segments_.size());
-    auto* const all_wraps = block_.arena.allocate<std::int64_t>(segments_.size());
+    auto* const all_wraps = block_.arena.filled(segments_.size(), std::int64_t{0});
+    if (AllUsed && scan::add_small(argument_.data, sizeof(Stored) / 8, bounds_, sums)) return result(sums, all_wraps);
     const auto* const values = static_cast<const Stored*>(argument_.data);
     const State* const used = used_;
     for (std::size_t index = 0; index < segments_.size(); ++index) {

@@ -71,10 +71,12 @@ struct Table {
     const std::uint32_t* shifts;
     std::size_t position;
     const std::uint32_t* bytes;
+    std::optional<std::uint32_t> plain{};  ///< So many characters after it are one byte each, in every row.
   };
   std::uint32_t* origins = nullptr;
   std::uint32_t* limits = nullptr;
-  bool regular = true;  ///< No row lacks a field, and none slides.
+  bool regular = true;    ///< No row lacks a field, and none slides.
+  std::size_t reach = 0;  ///< Fixed: a position that every row is known to reach.
   Span* matrix = nullptr;
   std::vector<Position> positions;
   Slide* slides = nullptr;           ///< Of each field, in a group or a record whose fields slide.

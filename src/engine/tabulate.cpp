@@ -11,6 +11,7 @@
 #include "engine/decoding.hpp"
 #include "engine/formulas.hpp"
 #include "engine/framing.hpp"
+#include "engine/plain_slots.hpp"
 #include "engine/recognition.hpp"
 #include "scan/frames.hpp"
 #include "value/text.hpp"
@@ -188,11 +189,7 @@ void read_fields(Block& block, Table& table) {
     }
     for (; met < table.unplaced.size() && table.unplaced[met].field <= index; ++met)
       table.reject_broken(table.unplaced[met].row, table.unplaced[met].why);
-    // Text that may be null can reject nothing, so unless its rows are wanted it waits for an expression to ask.
-    const bool can_wait =
-        field.reading.type.kind == Type::text && !field.required && !block.setup.wants.rows && table.slides == nullptr;
-    if (table.size() != 0 && !field.group && !field.formula && !field.name.empty() && !can_wait)
-      field_column(block, table, index);
+    if (table.size() != 0 && is_due(block, table, field)) field_column(block, table, index);
   }
 }
 
@@ -216,7 +213,10 @@ void fill_table(Block& block, std::size_t type, Indexes frames) {
     std::iota(table.broken.begin(), table.broken.end(), 0U);
   }
   // An ignored record's fields are read only when an expression asks for them.
-  if (record.table) read_fields(block, table);
+  if (record.table) {
+    read_plain_slots(block, table);
+    read_fields(block, table);
+  }
   if (frames.empty()) return;
   for (const std::size_t index : record.remembered) {
     if (!record.fields[index].formula) field_column(block, table, index);

@@ -35,13 +35,17 @@ std::size_t ChunkWriter::measure(std::span<const Column> columns, std::size_t ro
   rows_ = rows;
   alignment_ = alignment_for(rows);
   shapes_.clear();
+  offsets_.reset();
   std::size_t total = alignment_ + padded(columns.size() * sizeof(ArrowColumn));
   for (const Column& column : columns) {
-    const bool is_text = column.type.kind == Type::text;
-    const Shape& shape =
-        shapes_.emplace_back(Shape{.has_nulls = !scan::all_valid(column.states, rows),
-                                   .value_bytes = value_bytes(column.type.kind, rows),
-                                   .text_bytes = is_text ? scan::text_bytes(column.values<Span>().data(), rows) : 0});
+    Shape& shape = shapes_.emplace_back(
+        Shape{.has_nulls = !scan::all_valid(column.states, rows), .value_bytes = value_bytes(column.type.kind, rows)});
+    if (column.type.kind == Type::text) {
+      const Span* const spans = column.values<Span>().data();
+      shape.offsets = offsets_.allocate<std::int32_t>(rows + 1 + Arena::slack / sizeof(std::int32_t));
+      shape.end_to_end = scan::offsets_of(spans, rows, shape.offsets);
+      shape.text_bytes = shape.end_to_end ? spans[rows - 1].end : scan::text_bytes(spans, rows);
+    }
     if (shape.text_bytes > max_block_text_bytes) {
       throw Error(
           "one block of the source gives more text in one column than an Arrow array holds (max_block_text_bytes)");
@@ -78,6 +82,15 @@ const void* ChunkWriter::place_whole(const void* buffer, std::size_t bytes) {
   return std::exchange(next_, next_ + bytes);
 }
 
+const void* ChunkWriter::place_as_is(const void* buffer, std::size_t bytes) {
+  const std::size_t whole = bytes & ~(alignment_ - 1);
+  const void* const start = place_whole(buffer, whole);
+  std::byte* const rest = room_for<std::byte>(bytes - whole);
+  std::memcpy(rest, static_cast<const std::byte*>(buffer) + whole, bytes - whole);
+  place(rest, bytes - whole);
+  return start;
+}
+
 ArrowColumn ChunkWriter::write_column(const Column& column, const Shape& shape) {
   ArrowColumn packed;
   if (shape.has_nulls) {
@@ -88,11 +101,10 @@ ArrowColumn ChunkWriter::write_column(const Column& column, const Shape& shape) 
     packed.buffers[0] = place(bits, bit_bytes(rows_));
   }
   if (column.type.kind == Type::text) {
-    auto* const offsets = room_for<std::int32_t>(shape.value_bytes);
-    char* const text = room_for<char>(shape.text_bytes);
-    scan::pack_text(column.text, column.values<Span>().data(), rows_, offsets, text);
-    packed.buffers[1] = place(offsets, shape.value_bytes);
-    packed.buffers[2] = place(text, shape.text_bytes);
+    char* const text = shape.end_to_end ? nullptr : room_for<char>(shape.text_bytes);
+    if (text != nullptr) scan::pack_text(column.text, column.values<Span>().data(), rows_, shape.offsets, text);
+    packed.buffers[1] = place(shape.offsets, shape.value_bytes);
+    packed.buffers[2] = text != nullptr ? place(text, shape.text_bytes) : place_as_is(column.text, shape.text_bytes);
   } else {
     packed.buffers[1] = write_values(column, shape);
   }
@@ -101,17 +113,13 @@ ArrowColumn ChunkWriter::write_column(const Column& column, const Shape& shape) 
 }
 
 const void* ChunkWriter::write_values(const Column& column, const Shape& shape) {
+  if (column.type.kind != Type::boolean && (!shape.has_nulls || column.zero_if_null))
+    return place_as_is(column.data, shape.value_bytes);
   std::byte* const out = room_for<std::byte>(shape.value_bytes);
   if (column.type.kind == Type::boolean) {
     auto* const flags = room_for<std::uint8_t>(rows_);
     copy_valid<std::uint8_t, 1>(column.data, column.states, rows_, flags);
     scan::pack_bits(flags, rows_, reinterpret_cast<std::uint8_t*>(out));
-  } else if (!shape.has_nulls || column.zero_if_null) {
-    const std::size_t whole = shape.value_bytes & ~(alignment_ - 1);
-    const void* const start = place_whole(column.data, whole);
-    std::memcpy(out, static_cast<const std::byte*>(column.data) + whole, shape.value_bytes - whole);
-    place(out, shape.value_bytes - whole);
-    return start;
   } else if (column.type.kind == Type::date) {
     copy_valid<std::uint32_t, 1>(column.data, column.states, rows_, reinterpret_cast<std::uint32_t*>(out));
   } else if (column.type.kind == Type::decimal) {

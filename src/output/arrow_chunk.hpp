@@ -27,6 +27,8 @@ class ChunkWriter {
     bool has_nulls = false;
     std::size_t value_bytes = 0;
     std::size_t text_bytes = 0;
+    std::int32_t* offsets = nullptr;
+    bool end_to_end = false;  // Its text is as Arrow wants it, and `offsets` are written.
   };
 
   std::size_t padded(std::size_t bytes) const { return (bytes + alignment_ - 1) & ~(alignment_ - 1); }
@@ -37,6 +39,8 @@ class ChunkWriter {
     return reinterpret_cast<T*>(scratch_.allocate<std::byte>(bytes + Arena::slack));
   }
   const void* place(void* buffer, std::size_t bytes);
+  /// For a buffer whose end may not be written over.
+  const void* place_as_is(const void* buffer, std::size_t bytes);
   const void* place_whole(const void* buffer, std::size_t bytes);
   ArrowColumn write_column(const Column& column, const Shape& shape);
   const void* write_values(const Column& column, const Shape& shape);
@@ -45,7 +49,7 @@ class ChunkWriter {
   std::size_t rows_ = 0;
   std::size_t alignment_ = 0;
   std::vector<Shape> shapes_;
-  Arena scratch_;
+  Arena scratch_, offsets_;
   bool past_caches_ = false;
   std::byte* next_ = nullptr;
 };

@@ -52,6 +52,9 @@ HWY_FLATTEN std::int8_t least_byte(std::string_view text) {
       least = hn::Min(least, hn::LoadU(d, bytes + done + at));
     if (!hn::AllFalse(d, least < hn::Zero(d))) return -1;
   }
+  for (; done + hn::MaxLanes(d) <= text.size(); done += hn::MaxLanes(d))
+    least = hn::Min(least, hn::LoadU(d, bytes + done));
+  if (!hn::AllFalse(d, least < hn::Zero(d))) return -1;
   std::int8_t result = hn::AllFalse(d, least == hn::Zero(d)) ? 1 : 0;
   for (; done < text.size(); ++done) result = std::min(result, bytes[done]);
   return result;
@@ -74,6 +77,32 @@ HWY_FLATTEN bool has_suspect_byte(std::string_view text) {
   if (!hn::AllTrue(Bytes{}, found == splat(0))) return true;
 #endif
   return text.find_first_of(std::string_view{"\0\xC2\xEF", 3}, done) != std::string_view::npos;
+}
+
+HWY_FLATTEN std::uint32_t plain_after(const CharacterStarts& starts, const std::uint32_t* from,
+                                      const std::uint32_t* line_ends, std::size_t count) {
+  std::uint64_t everywhere = UINT64_MAX;
+  for (std::size_t row = 0; row < count && (everywhere & 2U) != 0; ++row)
+    everywhere &= detail::starts_from(starts, std::min(from[row], line_ends[row]));
+  return std::max(detail::first_bit(~everywhere), 1U) - 1;
+}
+
+HWY_FLATTEN std::size_t gather_unusual(std::string_view text, char* out) {
+  std::size_t done = 0;
+  std::size_t size = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::RebindToSigned<Bytes> d;
+  const auto unusual = [d](auto v) HWY_ATTR { return hn::RebindMask(Bytes{}, hn::BitCast(d, v) < hn::Set(d, 1)); };
+  // What follows an unusual byte stays too, or half a character might meet another's other half.
+  std::uint64_t before = 0;
+#pragma GCC unroll 8
+  for (const std::size_t whole = text.size() - text.size() % half_window; done < whole; done += half_window) {
+    const std::uint64_t found = mask_of<half_window>(text.data() + done, unusual);
+    move_half(text.data() + done, out + size * half_window);
+    size += (found | std::exchange(before, found >> 31U)) != 0 ? 1 : 0;
+  }
+#endif
+  return size * half_window + text.copy(out + size * half_window, text.size(), done);
 }
 
 }  // namespace rowcall::scan::HWY_NAMESPACE
@@ -118,6 +147,15 @@ void by_length(std::string_view text, Ending ending, std::uint32_t length, const
 
 HWY_EXPORT(has_suspect_byte);
 bool has_suspect_byte(std::string_view text) { return HWY_DYNAMIC_DISPATCH(has_suspect_byte)(text); }
+
+HWY_EXPORT(plain_after);
+std::uint32_t plain_after(const CharacterStarts& starts, const std::uint32_t* from, const std::uint32_t* line_ends,
+                          std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(plain_after)(starts, from, line_ends, count);
+}
+
+HWY_EXPORT(gather_unusual);
+std::size_t gather_unusual(std::string_view text, char* out) { return HWY_DYNAMIC_DISPATCH(gather_unusual)(text, out); }
 
 }  // namespace rowcall::scan
 #endif

@@ -28,4 +28,12 @@ std::int8_t least_byte(std::string_view text);
 /// A NUL, or the first byte of a no-break space or a byte-order mark.
 bool has_suspect_byte(std::string_view text);
 
+/// How many characters after `from` are one byte each in every line, as far as one look at each tells.
+std::uint32_t plain_after(const CharacterStarts& starts, const std::uint32_t* from, const std::uint32_t* line_ends,
+                          std::size_t count);
+
+/// Copies the stretches of the text that hold a NUL or more than ASCII to `out`, which is UTF-8 just if the text is.
+
+std::size_t gather_unusual(std::string_view text, char* out);
+
 }  // namespace rowcall::scan

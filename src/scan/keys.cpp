@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace rowcall::scan::HWY_NAMESPACE {
 
 HWY_FLATTEN std::size_t look_up_keys(const Spelling* table, const char* text, const SetFrames& frames, std::size_t from,
-                                     std::uint32_t* ids) {
+                                     std::uint32_t* ids, std::uint32_t* slots) {
   const Frame* const list = frames.list.data();
   const Role* const roles = frames.roles.data();
   const std::size_t count = frames.list.size();
@@ -26,6 +26,7 @@ HWY_FLATTEN std::size_t look_up_keys(const Spelling* table, const char* text, co
         same += half_shared(known.text.data() + half_window, key.data() + half_window);
       if (known.size == key.size() && same >= key.size()) [[likely]] {
         ids[index] = known.id;
+        slots[index] = static_cast<std::uint32_t>(slot);
         break;
       }
       if (known.size == Spelling::vacant) return index;
@@ -42,8 +43,8 @@ namespace rowcall::scan {
 
 HWY_EXPORT(look_up_keys);
 std::size_t look_up_keys(const Spelling* table, const char* text, const SetFrames& frames, std::size_t from,
-                         std::uint32_t* ids) {
-  return HWY_DYNAMIC_DISPATCH(look_up_keys)(table, text, frames, from, ids);
+                         std::uint32_t* ids, std::uint32_t* slots) {
+  return HWY_DYNAMIC_DISPATCH(look_up_keys)(table, text, frames, from, ids, slots);
 }
 
 }  // namespace rowcall::scan

@@ -31,8 +31,9 @@ struct alignas(64) Spelling {
   }
 };
 
-/// Sets `ids` for the pairs from frame `from` on, and gives the first whose spelling is not in `table`, or the count.
+/// Sets `ids` and `slots` for the pairs from frame `from` on, and gives the first whose spelling is not in `table`, or
+/// the count.
 std::size_t look_up_keys(const Spelling* table, const char* text, const SetFrames& frames, std::size_t from,
-                         std::uint32_t* ids);
+                         std::uint32_t* ids, std::uint32_t* slots);
 
 }  // namespace rowcall::scan

@@ -15,6 +15,7 @@
 #define HWY_TARGET_INCLUDE "scan/numbers.cpp"
 #include <hwy/foreach_target.h>
 
+#include "scan/digits-inl.hpp"
 #include "scan/scanner-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -46,54 +47,10 @@ void read_digits(const Numbers& numbers, const Digits& out, bool& /*signs*/) {
 
 #else
 
-// Each 64-bit lane holds eight bytes of one value; a longer value has a lane in each of two or three vectors.
-using Lanes = hn::Repartition<std::int64_t, Bytes>;
-using Word = hn::Vec<Lanes>;
-
-template <class T, class V>
-HWY_INLINE auto as(V vector) {
-  return hn::BitCast(hn::Repartition<T, Bytes>{}, vector);
-}
-
-HWY_INLINE Word each_lane(std::int64_t value) { return hn::Set(Lanes{}, value); }
-
 /// The lowest byte of each lane, in all of its bytes.
 HWY_INLINE auto spread(Word lanes) {
   alignas(16) static constexpr std::array<std::uint8_t, 16> lowest{0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8};
   return hn::TableLookupBytes(as<std::int8_t>(lanes), as<std::int8_t>(hn::LoadDup128(Bytes{}, lowest.data())));
-}
-
-/// How far each byte of word `index`, counted from the value's end, is from that end: 1 for its last.
-HWY_INLINE auto distances(int index) {
-  return as<std::int8_t>(each_lane(0x0102030405060708 + index * 0x0808080808080808));
-}
-
-HWY_INLINE Word times(Word small, std::uint32_t factor) {
-  return as<std::int64_t>(hn::MulEven(as<std::uint32_t>(small), as<std::uint32_t>(each_lane(factor))));
-}
-
-HWY_INLINE Word eight_digits(Word digits) {
-  const auto pairs = hn::ShiftRight<8>(as<std::uint16_t>(digits) * as<std::uint16_t>(each_lane(0x0A010A010A010A01)));
-  const hn::Repartition<std::int32_t, Bytes> d;
-  auto odd = hn::Zero(d);
-  const auto even = hn::ReorderWidenMulAccumulate(d, as<std::int16_t>(pairs),
-                                                  as<std::int16_t>(each_lane(0x0001006400010064)), hn::Zero(d), odd);
-  const auto fours = as<std::uint64_t>(hn::RearrangeToOddPlusEven(even, odd));
-  return times(as<std::int64_t>(fours), 10'000) + as<std::int64_t>(hn::ShiftRight<32>(fours));
-}
-
-/// The 16 bytes before `text + end` of every second span, one in each block of the vector.
-HWY_INLINE Word load_tails(const char* text, const Span* spans) {
-  const auto load = [&](std::size_t row) HWY_ATTR {
-    return hn::BitCast(
-        hn::Full128<std::int64_t>{},
-        hn::LoadU(hn::Full128<std::uint8_t>{}, reinterpret_cast<const std::uint8_t*>(text - 16 + spans[row].end)));
-  };
-#if HWY_MAX_BYTES > 16
-  return hn::Combine(Lanes{}, load(2), load(0));
-#else
-  return load(0);
-#endif
 }
 
 HWY_INLINE void store_bytes(Word lanes, void* out) {
@@ -118,8 +75,9 @@ HWY_NOINLINE std::size_t read_words(const Numbers numbers, const Digits out, std
 
     Word digits[4] = {zero, zero, zero, zero};
     for (int w = 0; w < Words; w += 2) {
-      const Word even = load_tails(numbers.text - 8 * w, spans);
-      const Word odd = load_tails(numbers.text - 8 * w, spans + 1);
+      const auto end = [=](std::size_t at) { return numbers.text - 8 * w + spans[at].end; };
+      const Word even = load_tails(end, 0);
+      const Word odd = load_tails(end, 1);
       digits[w] = hn::InterleaveUpper(Lanes{}, even, odd);
       if (w + 1 < Words) digits[w + 1] = hn::InterleaveLower(Lanes{}, even, odd);
     }
@@ -304,6 +262,35 @@ HWY_FLATTEN void read_floats(const Numbers& numbers, double* values) {
       });
 }
 
+HWY_FLATTEN bool add_small(const void* values, std::size_t words, std::span<const std::uint32_t> bounds, Int128* sums) {
+  const hn::CappedTag<std::uint64_t, 4> d;
+  constexpr std::size_t lanes = hn::MaxLanes(d);
+  if (lanes < words) return false;
+  const auto* const cells = static_cast<const std::uint64_t*>(values);
+  const std::uint64_t large = ~detail::low_bits(63 - static_cast<std::size_t>(std::bit_width(bounds.back())));
+  alignas(32) const std::array<std::uint64_t, 4> unwanted{large, words == 1 ? large : UINT64_MAX, large,
+                                                          words == 1 ? large : UINT64_MAX};
+  auto bits = hn::Zero(d);
+  for (std::size_t index = 0; index + 1 < bounds.size(); ++index) {
+    const std::size_t end = bounds[index + 1] * words;
+    auto sum = hn::Zero(d);
+    const auto add = [&](auto more) HWY_ATTR {
+      sum = sum + more;
+      bits = bits | more;
+    };
+    std::size_t at = bounds[index] * words;
+    for (; at + 2 * lanes <= end; at += 2 * lanes) {
+      add(hn::LoadU(d, cells + at));
+      add(hn::LoadU(d, cells + at + lanes));
+    }
+    add(hn::IfThenElseZero(hn::FirstN(d, end - at), hn::LoadU(d, cells + at)));
+    add(hn::IfThenElseZero(hn::FirstN(d, std::max(end - at, lanes) - lanes), hn::LoadU(d, cells + at + lanes)));
+    if (!hn::AllTrue(d, (bits & hn::Load(d, unwanted.data())) == hn::Zero(d))) return false;
+    sums[index] = {0, hn::GetLane(hn::SumOfLanes(d, sum))};
+  }
+  return true;
+}
+
 }  // namespace rowcall::scan::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -320,6 +307,11 @@ void read_decimals(const Numbers& numbers, int shift, Int128* values) {
 
 HWY_EXPORT(read_floats);
 void read_floats(const Numbers& numbers, double* values) { HWY_DYNAMIC_DISPATCH(read_floats)(numbers, values); }
+
+HWY_EXPORT(add_small);
+bool add_small(const void* values, std::size_t words, std::span<const std::uint32_t> bounds, Int128* sums) {
+  return HWY_DYNAMIC_DISPATCH(add_small)(values, words, bounds, sums);
+}
 
 }  // namespace rowcall::scan
 #endif

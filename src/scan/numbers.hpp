@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <rowcall/column.hpp>
 #include <rowcall/types.hpp>
@@ -25,5 +26,8 @@ void read_ints(const Numbers& numbers, std::int64_t* values);
 void read_decimals(const Numbers& numbers, int shift, Int128* values);
 
 void read_floats(const Numbers& numbers, double* values);
+
+/// Adds up the rows between each two `bounds`, where a value is `words` words long. False if one is negative or large.
+bool add_small(const void* values, std::size_t words, std::span<const std::uint32_t> bounds, Int128* sums);
 
 }  // namespace rowcall::scan

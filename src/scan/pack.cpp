@@ -84,14 +84,41 @@ HWY_FLATTEN void copy_out(const std::byte* from, std::size_t size, std::byte* to
 #if HWY_TARGET == HWY_SCALAR
   std::memcpy(to, from, size);
 #else
-  const hn::Full128<std::uint64_t> d;
-#pragma GCC unroll 8
-  for (std::size_t at = 0; at < size; at += 16) {
-    hn::Stream(hn::LoadU(d, reinterpret_cast<const std::uint64_t*>(from + at)), d,
-               reinterpret_cast<std::uint64_t*>(to + at));
-  }
-
+  const auto stream = [=](auto d) HWY_ATTR {
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < size; at += hn::MaxLanes(d) * 8) {
+      hn::Stream(hn::LoadU(d, reinterpret_cast<const std::uint64_t*>(from + at)), d,
+                 reinterpret_cast<std::uint64_t*>(to + at));
+    }
+  };
+  (reinterpret_cast<std::uintptr_t>(to) | size) % half_window == 0
+      ? stream(hn::CappedTag<std::uint64_t, half_window / 8>{})
+      : stream(hn::Full128<std::uint64_t>{});
 #endif
+}
+
+HWY_FLATTEN bool offsets_of(const Span* spans, std::size_t count, std::int32_t* offsets) {
+  auto* const out = reinterpret_cast<std::uint32_t*>(offsets);
+  out[0] = 0;
+  if (count == 0 || spans[0].begin != 0) return false;
+  std::size_t row = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const SpanLanes d;
+  auto gaps = hn::Zero(d);
+  for (; row + hn::MaxLanes(d) < count; row += hn::MaxLanes(d)) {
+    const auto first = hn::LoadU(d, &spans[row].end);
+    const auto second = hn::LoadU(d, &spans[row + hn::MaxLanes(d) / 2].end);
+    const auto ends = hn::ConcatEven(d, second, first);
+    gaps = gaps | (ends ^ hn::ConcatOdd(d, second, first));
+    hn::StoreU(ends, d, out + row + 1);
+  }
+  if (!hn::AllTrue(d, gaps == hn::Zero(d))) return false;
+#endif
+  for (; row < count; ++row) {
+    if (spans[row].begin != out[row]) return false;
+    out[row + 1] = spans[row].end;
+  }
+  return true;
 }
 
 }  // namespace rowcall::scan::HWY_NAMESPACE
@@ -124,6 +151,11 @@ void finish_copying_out() { hwy::FlushStream(); }
 HWY_EXPORT(copy_out);
 void copy_out(const std::byte* from, std::size_t size, std::byte* to) {
   HWY_DYNAMIC_DISPATCH(copy_out)(from, size, to);
+}
+
+HWY_EXPORT(offsets_of);
+bool offsets_of(const Span* spans, std::size_t count, std::int32_t* offsets) {
+  return HWY_DYNAMIC_DISPATCH(offsets_of)(spans, count, offsets);
 }
 
 }  // namespace rowcall::scan

@@ -26,4 +26,7 @@ void copy_out(const std::byte* from, std::size_t size, std::byte* to);
 /// Before another thread may read what `copy_out` wrote.
 void finish_copying_out();
 
+/// Writes `count + 1` offsets, if the spans follow each other from 0 with no gap.
+bool offsets_of(const Span* spans, std::size_t count, std::int32_t* offsets);
+
 }  // namespace rowcall::scan

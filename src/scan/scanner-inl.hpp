@@ -60,16 +60,19 @@ HWY_INLINE std::uint32_t longest_of(const Span* spans, std::size_t count) {
   return longest;
 }
 
-HWY_INLINE std::uint32_t leading_ones(std::uint32_t mask) {
+HWY_INLINE std::size_t leading_zeros(std::uint32_t mask) {
 #if HWY_TARGET == HWY_AVX2
   // Highway checks that the CPU has lzcnt, but does not let the compiler use it; and bsr is slow on AMD.
-  std::uint32_t count = 0;
-  asm("lzcnt %1, %0" : "=r"(count) : "r"(~mask) : "cc");
+  std::size_t count = 0;
+  asm("lzcnt %1, %k0" : "=r"(count) : "r"(mask) : "cc");
   return count;
 #else
-  return static_cast<std::uint32_t>(std::countl_one(mask));
+  return static_cast<std::size_t>(std::countl_zero(mask));
 #endif
 }
+
+HWY_INLINE std::uint32_t leading_ones(std::uint32_t mask) { return static_cast<std::uint32_t>(leading_zeros(~mask)); }
+HWY_INLINE std::size_t bits_used(std::uint32_t mask) { return 32 - leading_zeros(mask); }
 
 #if HWY_TARGET == HWY_SCALAR
 
@@ -172,15 +175,15 @@ struct Scanner {
     });
   }
 
+  template <class Byte = std::uint8_t>
   bool is_plain(std::size_t size) const {
     constexpr std::size_t lanes = hn::MaxLanes(Bytes{});
-    const auto* const start = reinterpret_cast<const std::uint8_t*>(bytes);
-    auto least = hn::LoadU(Bytes{}, start + size - lanes);
-    least =
-        hn::Min(least, hn::Min(hn::LoadU(Bytes{}, start), hn::LoadU(Bytes{}, start + std::min(lanes, size - lanes))));
-    for (std::size_t at = 2 * lanes; at + lanes < size; at += lanes)
-      least = hn::Min(least, hn::LoadU(Bytes{}, start + at));
-    return hn::AllFalse(Bytes{}, hn::Min(least, splat('\r')) == least);
+    const hn::Repartition<Byte, Bytes> d;
+    const auto* const start = reinterpret_cast<const Byte*>(bytes);
+    auto least = hn::LoadU(d, start + size - lanes);
+    least = hn::Min(least, hn::Min(hn::LoadU(d, start), hn::LoadU(d, start + std::min(lanes, size - lanes))));
+    for (std::size_t at = 2 * lanes; at + lanes < size; at += lanes) least = hn::Min(least, hn::LoadU(d, start + at));
+    return hn::AllFalse(d, hn::Min(least, hn::Set(d, '\r')) == least);
   }
 
   static std::uint64_t running_parity(std::uint64_t mask) {
@@ -219,6 +222,13 @@ struct Scanner {
 };
 
 #endif
+
+HWY_INLINE std::uint32_t trimmed_end(const char* text, Span span, const Padding& padding) {
+  const char* const before = text - half_window;
+  std::uint32_t end = span.end;
+  while (end > span.begin + half_window && padding.in(before + end) == UINT32_MAX) end -= half_window;
+  return end - std::min(end - span.begin, leading_ones(padding.in(before + end)));
+}
 
 }  // namespace rowcall::scan::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -40,13 +40,6 @@ HWY_INLINE std::uint32_t trimmed_begin(const char* text, Span span, const Paddin
   return std::min(begin + static_cast<std::uint32_t>(std::countr_one(padding.in(text + begin))), span.end);
 }
 
-HWY_INLINE std::uint32_t trimmed_end(const char* text, Span span, const Padding& padding) {
-  const char* const before = text - half_window;
-  std::uint32_t end = span.end;
-  while (end > span.begin + half_window && padding.in(before + end) == UINT32_MAX) end -= half_window;
-  return end - std::min(end - span.begin, leading_ones(padding.in(before + end)));
-}
-
 /// As `trimmed_end`, for values of up to `Halves` half windows, with no branch on how much of one is padding.
 template <std::uint32_t Halves>
 HWY_INLINE void trim_short(const char* text, Span* spans, std::size_t count, const Padding& padding) {

@@ -25,18 +25,38 @@ template <class Scanner = PortableScanner>
   starts.keep_until(out);
 }
 
+namespace detail {
+
+/// What one unaligned load of `CharacterStarts` always holds.
+inline constexpr std::uint32_t starts_step = 56;
+
+inline std::uint64_t starts_from(const CharacterStarts& starts, std::uint32_t at) {
+  return load_word(reinterpret_cast<const char*>(starts.data()) + at / 8) >> (at % 8) & low_bits(starts_step);
+}
+
+}  // namespace detail
+
 /// For each of `count` lines, the byte that is `chars` characters after `from`; or some place past `line_ends`, if
 /// the line is too short.
 template <class Scanner = PortableScanner>
 [[gnu::always_inline]] inline void skip_characters(const CharacterStarts& starts, const std::uint32_t* from,
                                                    const std::uint32_t* line_ends, std::size_t count,
                                                    std::uint32_t chars, std::uint32_t* to) {
-  constexpr std::uint32_t step = 56;  // What one unaligned load always holds.
+  constexpr std::uint32_t step = detail::starts_step;
   const auto* const bits = reinterpret_cast<const char*>(starts.data());
+  const std::uint32_t sure_steps = chars / step;  // These cannot pass the character, whatever they hold.
   for (std::size_t row = 0; row < count; ++row) {
     std::uint32_t at = from[row];
-    for (std::uint32_t left = chars; at <= line_ends[row]; at += step) {
-      const std::uint64_t window = detail::load_word(bits + at / 8) >> (at % 8) & detail::low_bits(step);
+    std::uint32_t left = chars;
+    if (at + chars <= line_ends[row]) {
+      const char* const first = bits + at / 8;
+      const std::uint64_t mask = detail::low_bits(step) << (at % 8);
+      for (std::size_t done = 0; done < sure_steps; ++done)
+        left -= detail::count_bits(detail::load_word(first + done * (step / 8)) & mask);
+      at += sure_steps * step;
+    }
+    for (; at <= line_ends[row]; at += step) {
+      const std::uint64_t window = detail::starts_from(starts, at);
       const std::uint32_t found = detail::count_bits(window);
       if (found > left) {
         at += Scanner::nth_bit(window, left);

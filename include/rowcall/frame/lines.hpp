@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+
 #include <string_view>
+#include <utility>
 
 #include <rowcall/frame/buffer.hpp>
 #include <rowcall/frame/scanner.hpp>
@@ -36,10 +38,12 @@ struct Frames {
   Buffer<Frame> list;
   std::uint32_t consumed = 0;  ///< What follows is the start of a record, to frame again with more text.
   std::uint32_t lines = 0;     ///< In the consumed text.
+  Span ascii{};                ///< A stretch of the text that was seen to be ASCII with no NUL; it may be empty.
 
   void clear() {
     list.clear();
     consumed = lines = 0;
+    ascii = {};
   }
 };
 
@@ -72,26 +76,34 @@ inline Span without_padding(const char* text, Span span) {
   return span;
 }
 
-/// Frames the lines that end in one stripe from `at`. `expected` is how many ends the stripe before had.
+/// Frames the lines that end in one stripe. `expected` is how many ends a whole stripe like the one before has.
 template <class Scanner>
-[[gnu::always_inline]] inline void frame_stripe(std::string_view text, std::uint32_t at, Ending ending,
+[[gnu::always_inline]] inline void frame_stripe(std::string_view text, Span stripe, Ending ending,
                                                 std::size_t& expected, Frames& frames) {
   const auto size = static_cast<std::uint32_t>(text.size());
   std::array<std::uint32_t, stripe_bytes + 8> ends;
   std::uint32_t* last = ends.data();
-  const std::uint32_t stop = std::min(size, at + stripe_bytes);
+  auto [at, stop] = stripe;
   if (expected > 2 * stripe_bytes / window_bytes) {
     for (; at < stop; at += window_bytes) last = Scanner::flatten(Scanner{text.data() + at}.line_ends(), at, last);
+  } else if (expected >= stripe_bytes / window_bytes / 2) {
+    for (; at < stop; at += window_bytes)
+      last = PortableScanner::flatten(Scanner{text.data() + at}.line_ends(), at, last);
   } else {
-    const bool long_lines = expected < stripe_bytes / window_bytes / 4;
-    for (; at < stop; at += window_bytes) {
-      const Scanner window{text.data() + at};
-      if (!long_lines || !window.is_plain(window_bytes)) last = PortableScanner::flatten(window.line_ends(), at, last);
+    // Few windows hold a line end, and no branch could foresee which: they are marked first.
+    static_assert(stripe_bytes == 64 * window_bytes);
+    std::uint64_t marked = 0;
+    std::uint64_t bit = 1;
+    for (std::uint32_t window = at; window < stop; window += window_bytes, bit *= 2)
+      marked |= bit & (std::uint64_t{Scanner{text.data() + window}.is_plain(window_bytes)} - 1);
+    for (; marked != 0; marked &= marked - 1) {
+      const std::uint32_t base = at + first_bit(marked) * window_bytes;
+      last = PortableScanner::flatten(Scanner{text.data() + base}.line_ends(), base, last);
     }
   }
   while (last != ends.data() && last[-1] >= size) --last;
   const auto count = static_cast<std::size_t>(last - ends.data());
-  expected = count;
+  expected = count * stripe_bytes / stripe.size();
 
   Frame* out = frames.list.room_for(count);
   std::uint32_t begin = frames.consumed;
@@ -122,11 +134,13 @@ template <class Scanner>
   const std::size_t most = (text.size() - begin) / step;
   Frame* out = frames.list.room_for(most);
   for (const Frame* const stop = out + most; out != stop; begin += step) {
-    if ((load_word(text.data() + begin + size) & mask) != line_end || !Scanner{text.data() + begin}.is_plain(size))
+    if ((load_word(text.data() + begin + size) & mask) != line_end ||
+        !Scanner{text.data() + begin}.template is_plain<std::int8_t>(size))
       break;
     *out++ = {begin, begin + size, line++, 0, 0};
   }
   frames.list.keep_until(out);
+  if (begin - frames.consumed > frames.ascii.size()) frames.ascii = {frames.consumed, begin};
   frames.consumed = begin;
   frames.lines = line;
 }
@@ -139,9 +153,11 @@ template <class Scanner = PortableScanner>
   frames.clear();
   const auto size = static_cast<std::uint32_t>(text.size());
   std::size_t expected = detail::stripe_bytes / window_bytes;
-  for (std::uint32_t at = 0; at < size; at = std::max(at + detail::stripe_bytes, frames.consumed)) {
+  // The first stripe is short, since its lines may be the model for all the others.
+  for (std::uint32_t at = 0, stripe = detail::stripe_bytes / 16; at < size;
+       at = std::max(at + std::exchange(stripe, detail::stripe_bytes), frames.consumed)) {
     const std::uint32_t lines = frames.lines;
-    detail::frame_stripe<Scanner>(text, at, ending, expected, frames);
+    detail::frame_stripe<Scanner>(text, {at, std::min(size, at + stripe)}, ending, expected, frames);
     if (frames.lines != lines) detail::frame_like_lines<Scanner>(text, frames);
   }
   if (ending == Ending::file && frames.consumed < size) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 namespace rowcall {
 
@@ -64,10 +65,13 @@ struct PortableScanner {
     return gather([](std::uint64_t word) { return word & ~(word << 1U); });
   }
 
-  /// False if one of the first `size` bytes, at least 32, may be a line end.
+  /// False if one of the first `size` bytes, at least 32, may be a line end or a NUL; or, if `Byte` is signed, is not
+  /// ASCII.
+  template <class Byte = std::uint8_t>
   bool is_plain(std::size_t size) const {
-    std::uint64_t found = below(detail::load_word(bytes + size - 8), '\r' + 1);
-    for (std::size_t at = 0; at + 8 < size; at += 8) found |= below(detail::load_word(bytes + at), '\r' + 1);
+    const auto odd = [](std::uint64_t word) { return below(word, '\r' + 1) | (std::is_signed_v<Byte> ? word : 0); };
+    std::uint64_t found = odd(detail::load_word(bytes + size - 8));
+    for (std::size_t at = 0; at + 8 < size; at += 8) found |= odd(detail::load_word(bytes + at));
     return (found & each(0x80)) == 0;
   }
 
