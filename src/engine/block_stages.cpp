@@ -14,7 +14,7 @@ namespace rowcall::detail {
 namespace {
 
 constexpr std::size_t kibibyte = 1024;
-constexpr std::size_t usual_block = 256 * kibibyte;
+constexpr std::size_t usual_block = 384 * kibibyte;
 
 /// A block should stay near the second cache, and hold enough rows to pay for each column's setting up.
 std::size_t block_size(const Plan& plan, std::size_t asked) {
@@ -32,7 +32,7 @@ std::size_t block_size(const Plan& plan, std::size_t asked) {
     if (repeat) rows[repeat->owner] += rows[type] * std::max<std::size_t>(repeat->times, 1);
   }
   const std::size_t most_rows = std::ranges::max(rows);
-  return std::min(std::clamp(fields * 4 * kibibyte, usual_block, 4 * usual_block),
+  return std::min(std::clamp(fields * 4 * kibibyte, usual_block, kibibyte * kibibyte),
                   8 * kibibyte * kibibyte / most_rows + 1);
 }
 
@@ -59,7 +59,8 @@ BlockStages::BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std:
 std::size_t BlockStages::bytes_wanted(bool exact) const {
   std::size_t wanted = block_bytes_;
   // Finding a cut is not shared between threads, so where records are long, blocks are too.
-  if (block_bytes_ >= usual_block) wanted = std::max(wanted, std::min(16 * chunker_.search_bytes(), 8 * usual_block));
+  if (block_bytes_ >= usual_block)
+    wanted = std::max(wanted, std::min(16 * chunker_.search_bytes(), 2 * kibibyte * kibibyte));
   wanted = std::min(wanted, std::max(most_lines_ * line_bytes_, 4 * kibibyte));
   if (!exact) return wanted;
   // A record that is longer than a block is framed again with twice the text each time, but not far past its limit.
