@@ -6,7 +6,7 @@ package() (
   need_apt dpkg-dev file
   need_python package
   unset PYTHONPATH
-  local out work=$PWD/build/package
+  local out work=$PWD/build/from-sdist
   rm -rf "$work" "$1"/rowcall[-_]*
   mkdir -p "$work/source" "$1"
   out=$(realpath "$1")

@@ -4,8 +4,8 @@
 try_toolchain() {
   local folder=build/toolchains/$1 example
   # Without ccache, which does not cache what uses a precompiled header.
-  cmake -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG= \
-    -DCMAKE_CXX_COMPILER_LAUNCHER= -DROWCALL_{QUICK,TESTS,WERROR}=ON -DROWCALL_DOWNLOAD=OFF "${@:2}"
+  env -u CMAKE_CXX_COMPILER_LAUNCHER cmake -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_CXX_FLAGS_DEBUG= -DROWCALL_{QUICK,TESTS,WERROR}=ON -DROWCALL_DOWNLOAD=OFF "${@:2}"
   ninja -C "$folder" -j "$(nproc)" -k 0 --quiet
   ROWCALL_SEEDS=100 ctest --test-dir "$folder" -j "$(nproc)" --output-on-failure
   grep 'vector target' "$folder/Testing/Temporary/LastTest.log"

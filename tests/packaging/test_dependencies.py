@@ -9,7 +9,7 @@ import pytest
 from shell import ROOT, attempt, run
 
 INCLUDE = re.compile(r"^\s*#\s*include\s*<(.*)>", re.M)
-THIRD_PARTY = re.compile(r"(boost|CLI|fast_float|fmt|hwy|pybind11)/|(simdjson|zlib|zstd|zstd_errors)\.h|pugixml\.hpp")
+THIRD_PARTY = re.compile(r"(boost|CLI|fast_float|fmt|hwy|pybind11)/|(datetime|simdjson|zlib|zstd\w*)\.h|pugixml\.hpp")
 
 
 def includes(*folders):

@@ -47,7 +47,7 @@ def test_the_wheel_needs_only_the_run_times(scripts):
         outside = needed(program) - {library.name for library in carried}
         assert outside and [name for name in outside if not RUN_TIMES.fullmatch(name)] == []
         assert "not found" not in run("ldd", program)
-    assert not re.search(r" (inflate|ZSTD_|_ZN7rowcall)", run("nm", "--dynamic", "--defined-only", module))
+    assert re.findall(" T (.*)", run("nm", "--dynamic", "--defined-only", module)) == ["PyInit__native"]
 
 
 def test_the_command_works_from_a_target_folder(tmp_path):
