@@ -15,6 +15,7 @@ namespace {
 constexpr std::uint64_t telling_lines = 8;
 constexpr std::size_t date_width = 8;
 constexpr std::size_t month_width = 6;
+constexpr std::size_t widest_number = 20;
 
 class Cutter {
  public:
@@ -115,7 +116,7 @@ class Cutter {
     // A hyphen in a code comes in every line that has the code, but a sign only with some numbers.
     const bool has_both = stencil_.variety(at) > 1;
     std::uint64_t numbers_after = 0;
-    for (std::size_t next = at + 1; stencil_.has_only(next, digits | points | blanks) && !is_gutter(next); ++next) {
+    for (std::size_t next = at + 1; next <= at + widest_number && stencil_.has_only(next, numerals | blanks); ++next) {
       if (stencil_.count(next, numerals, numerals) < count) break;
       numbers_after = std::max(numbers_after, stencil_.count(next, digits));
     }

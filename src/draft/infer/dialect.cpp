@@ -31,7 +31,7 @@ struct Division {
   double score() const { return static_cast<double>(divided + regular) / static_cast<double>(rows); }
 };
 
-/// Calls `visit(frames, frame, is_faulty)` for each row that is not blank.
+/// Calls `visit(frames, frame, is_faulty)` for each row that is neither blank nor the border of a drawn table.
 template <class Visit>
 void for_each_row(std::string_view text, const Dialect& dialect, Visit visit) {
   DelimitedFrames frames;
@@ -41,7 +41,9 @@ void for_each_row(std::string_view text, const Dialect& dialect, Visit visit) {
     const bool faulty = fault != frames.faults.end() && fault->frame == index;
     if (faulty) ++fault;
     const Frame& frame = frames.list[index];
-    if (!is_blank_line(frame.span().in(text.data()), dialect.delimiter)) visit(frames, frame, faulty);
+    const std::string_view line = frame.span().in(text.data());
+    if (!is_blank_line(line, dialect.delimiter) && !(dialect.delimiter == "|" && is_rule(line)))
+      visit(frames, frame, faulty);
   }
 }
 
@@ -123,7 +125,8 @@ bool has_figures_apart(std::string_view text, const Division& division) {
   const bool aligned = std::ranges::all_of(std::span{rows}.subspan(1),
                                            [&](const Row& other) { return other.text.size() == row.text.size(); });
   const bool named = !has_digit(rows.front().text);
-  return (named || !aligned) && std::ranges::any_of(row.cells, is_figure) && !is_figure(row.text);
+  return (named || !aligned) && std::ranges::any_of(row.cells, is_figure) &&
+         (!is_figure(row.text) || (!aligned && row.width() >= 3));
 }
 
 bool is_believable(std::string_view text, const Division& division) {

@@ -22,7 +22,7 @@ struct Row {
 /// Nothing if no delimiter divides the text.
 std::optional<Dialect> choose_dialect(std::string_view text);
 
-/// Less blank rows.
+/// Less blank rows, and rules if the delimiter is `|`.
 std::vector<Row> rows_of(std::string_view text, const Dialect& dialect);
 
 }  // namespace rowcall::detail::infer

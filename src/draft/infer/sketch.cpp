@@ -51,7 +51,7 @@ Sketch sketch_without_comments(const Sample& sample) {
   if (auto rows = sketch_delimited(text)) return std::move(*rows);
   Sketch fixed = sketch_fixed(text, sample.whole);
   const bool tagged = std::ranges::count_if(fixed.spec.records, [](const RecordSpec& r) { return !r.pattern; }) > 1;
-  if (tagged || fixed.spec.framing) return fixed;
+  if (tagged || fixed.spec.framing || !fixed.heading.empty()) return fixed;
   return sketch_one_column(text).value_or(std::move(fixed));
 }
 
@@ -70,6 +70,7 @@ void add_edge(Sketch& sketch, std::span<const std::string_view> lines, At end) {
                                    .pattern = pattern.text,
                                    .at = outermost && !comes_again ? end : At::anywhere,
                                    .ignore = !pattern.has_captures});
+    if (!pattern.has_captures) sketch.notes.push_back(fmt::format("the line {} is skipped", in_quotes(lines[index])));
   }
 }
 
@@ -80,6 +81,23 @@ RecordSpec& Sketch::add_record(std::string_view tag) {
                             : leading_letters(tag) > 0 ? std::string{tag}
                                                        : fmt::format("type {}", tag);
   return spec.records.emplace_back(RecordSpec{.name = record_names.take(label, "type")});
+}
+
+bool Sketch::skip_lines_like(std::string_view line) {
+  constexpr std::size_t most_fillers = 4;
+  const std::string pattern = literal_pattern(line, spec.delimiter.value_or(""));
+  if (std::ranges::count(fillers, pattern) != 0) return true;
+  if (fillers.size() == most_fillers) return false;
+  fillers.push_back(pattern);
+  RecordSpec& filler = spec.records.emplace_back(RecordSpec{.name = record_names.take("filler"), .ignore = true});
+  // A file with no line ends can have no pattern.
+  if (spec.format == Format::fixed && (is_digits(line) || spec.framing)) {
+    filler.fields.push_back({.is = {std::string{line.substr(0, line.find_last_not_of(' ') + 1)}}});
+  } else {
+    filler.pattern = pattern;
+  }
+  notes.push_back(fmt::format("lines like {} are skipped", in_quotes(line)));
+  return true;
 }
 
 void Sketch::add_intro(std::span<const std::string_view> lines) { add_edge(*this, lines, At::first); }

@@ -19,9 +19,13 @@ struct Sketch {
   std::vector<std::string> notes{};
   std::string heading{};  ///< Fixed: the line that names the columns.
   UniqueNames record_names{};
+  std::vector<std::string> fillers{};
 
   /// A record with no fields yet. Its name comes from its tag, if it has one.
   RecordSpec& add_record(std::string_view tag = {});
+
+  /// Adds an ignored record for a line that holds no data, unless there are too many kinds of those.
+  bool skip_lines_like(std::string_view line);
 
   /// Adds a record with a pattern for each line that stands above the data, or below it.
   void add_intro(std::span<const std::string_view> lines);

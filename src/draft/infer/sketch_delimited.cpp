@@ -99,6 +99,26 @@ bool add_tagged(std::span<const Row> rows, Sketch& sketch) {
   return true;
 }
 
+bool has_fixed_columns(std::span<const std::string_view> lines) {
+  constexpr std::size_t longest_code = 10;
+  if (std::ranges::count_if(lines, has_inner_gap) * 4 > std::ssize(lines)) return true;
+  const auto data = lines.subspan(1);
+  const auto is_value = [](std::string_view line) {
+    return decode_datetime(line, {.utc = true}) || (decode_float(line) && !is_digits(line));
+  };
+  if (data.size() < 2 || std::ranges::all_of(data, is_value)) return false;
+  std::map<std::size_t, std::size_t> lengths;
+  std::map<std::size_t, std::size_t> first_blanks;
+  for (const std::string_view line : data) {
+    ++lengths[count_chars(line)];
+    ++first_blanks[line.find(' ')];
+  }
+  const bool has_gutter = first_blanks.size() == 1 && contains(data[0], " ");
+  const auto [length, of_that_length] = commonest(lengths);
+  if (of_that_length * 3 >= data.size() * 2) return length > longest_code || has_gutter;
+  return has_gutter && data.size() >= 10;
+}
+
 Sketch sketch_for(const Dialect& dialect) {
   return {.spec = {.delimiter = dialect.delimiter, .quote = dialect.quote, .escape = dialect.escape}};
 }
@@ -110,6 +130,9 @@ std::optional<Sketch> sketch_delimited(std::string_view text) {
   if (!dialect) return {};
   const std::vector<Row> rows = rows_of(text, *dialect);
   Sketch sketch = sketch_for(*dialect);
+  for (const std::string_view line : dialect->delimiter == "|" ? lines_of(text) : Lines{}) {
+    if (is_rule(line)) sketch.skip_lines_like(line);
+  }
   if (!add_tagged(rows, sketch)) add_table(rows, is_line_end(text.back()), sketch);
   return sketch;
 }
@@ -117,17 +140,7 @@ std::optional<Sketch> sketch_delimited(std::string_view text) {
 std::optional<Sketch> sketch_one_column(std::string_view text) {
   Lines lines = lines_of(text);
   std::erase_if(lines, is_blank);
-  if (lines.empty()) return {};
-  const std::span<const std::string_view> data = std::span{lines}.subspan(lines.size() > 1 ? 1 : 0);
-  std::map<std::size_t, std::size_t> lengths;
-  for (const std::string_view line : data) ++lengths[count_chars(line)];
-  const auto [length, of_that_length] = commonest(lengths);
-  constexpr std::size_t longest_value = 10;
-  const auto is_moment = [](std::string_view line) { return static_cast<bool>(decode_datetime(line, {.utc = true})); };
-  const bool aligned = data.size() > 1 && of_that_length * 3 >= data.size() * 2 &&
-                       (length > longest_value || contains(data[0], " ")) && !std::ranges::all_of(data, is_moment);
-  if (aligned || std::ranges::count_if(lines, has_inner_gap) * 4 > std::ssize(lines)) return {};
-
+  if (lines.empty() || has_fixed_columns(lines)) return {};
   // Any delimiter will do that stands in no value.
   for (const char* const delimiter : {",", "\t", "|", "\x1F"}) {
     for (const std::optional<char> quote : {std::optional{'"'}, std::optional<char>{}}) {

@@ -69,7 +69,8 @@ bool is_filler(std::string_view line) {
   line = chars::trim_blanks(line);
   const char first = line.front();
   const auto is_first = [&](char c) { return c == first || (!chars::is_digit(first) && (c == ' ' || c == '+')); };
-  return line.size() >= shortest && first != '0' && !is_letter(first) && std::ranges::all_of(line, is_first);
+  return is_rule(line) ||
+         (line.size() >= shortest && first != '0' && !is_letter(first) && std::ranges::all_of(line, is_first));
 }
 
 /// How many lines, from the front of `lines`, are unlike the data.
@@ -147,30 +148,13 @@ bool only_part_edges(const std::vector<std::string>& tags, LineSpan lines, Edges
 
 /// Takes the fillers out of `lines`, and says how many lines stand above a rule that underlines a heading.
 std::size_t take_fillers(Lines& lines, Sketch& sketch) {
-  constexpr std::size_t most_fillers = 4;
   if (std::ranges::all_of(lines, is_filler)) return 0;
   const auto first = std::ranges::find_if(lines, is_filler);
   const auto above = static_cast<std::size_t>(first - lines.begin());
   const bool underlines = first != lines.end() && !has_digit(*first) && above <= most_edge_lines &&
                           std::any_of(first, lines.end(), [](std::string_view line) { return !is_filler(line); });
-  std::vector<std::string> patterns;
-  std::erase_if(lines, [&](std::string_view line) {
-    if (!is_filler(line)) return false;
-    const std::string pattern = literal_pattern(line, {});
-    if (std::ranges::count(patterns, pattern) != 0) return true;
-    if (patterns.size() == most_fillers) return false;
-    patterns.push_back(pattern);
-    RecordSpec filler{.name = sketch.record_names.take("filler"), .ignore = true};
-    if (has_digit(line) && line.front() != ' ') {
-      filler.fields.push_back({.is = {pattern}});
-    } else {
-      filler.pattern = pattern;
-    }
-    sketch.spec.records.push_back(filler);
-    sketch.notes.push_back(fmt::format("lines like {} are skipped", in_quotes(line)));
-    return true;
-  });
-  return underlines && above > 0 && !has_digit(lines[above - 1]) ? above : 0;
+  std::erase_if(lines, [&](std::string_view line) { return is_filler(line) && sketch.skip_lines_like(line); });
+  return underlines && above > 0 && above < lines.size() && !has_digit(lines[above - 1]) ? above : 0;
 }
 
 }  // namespace

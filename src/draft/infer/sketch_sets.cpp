@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <initializer_list>
 #include <map>
 #include <set>
 #include <utility>
@@ -88,6 +90,21 @@ bool holds_sets(const std::vector<Line>& lines) {
   const auto continued = std::ranges::count(lines, Line::Kind::continued, &Line::kind);
   return keys.size() >= 2 && pairs >= 2 * others.size() && others.size() <= 2 * most_edge_lines + pairs / 50 &&
          std::cmp_less_equal(continued, 20 * pairs);
+}
+
+/// Is every line divided alike, by a delimiter or by the separator itself?
+bool is_a_table(std::string_view text, char separator) {
+  Lines lines = lines_of(text);
+  std::erase_if(lines, is_blank);
+  return std::ranges::any_of(std::initializer_list<char>{',', ';', '|', '\t', separator}, [&](char mark) {
+    const auto count_in = [&](std::string_view line) {
+      return std::ranges::count(line.substr(0, line.size() - 1), mark);
+    };
+    const auto count = count_in(lines[0]);
+    const bool is_pair = !key_of(lines[0], separator).empty();
+    return count >= (is_pair ? 3 : 1) &&
+           std::ranges::all_of(lines, [&](std::string_view line) { return count_in(line) == count; });
+  });
 }
 
 using Set = std::vector<const Line*>;
@@ -205,7 +222,7 @@ Lines edge_of(const Range& lines, const LayoutSpec& spec) {
 std::optional<Sketch> sketch_sets(std::string_view head, std::string_view tail) {
   for (const char separator : {'=', ':'}) {
     const std::vector<Line> lines = classified(head, separator);
-    if (!holds_sets(lines)) continue;
+    if (!holds_sets(lines) || is_a_table(head, separator)) continue;
     Sketch sketch{.spec = {.format = Format::keyvalue, .separator = std::string(1, separator)}};
     LayoutSpec& spec = sketch.spec;
     choose_boundary(lines, spec);

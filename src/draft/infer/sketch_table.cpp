@@ -7,15 +7,17 @@
 #include <string>
 #include <utility>
 
+#include <rowcall/limits.hpp>
+
 #include "draft/infer/cells.hpp"
+#include "draft/infer/column_profile.hpp"
 #include "draft/infer/line_pattern.hpp"
 #include "draft/infer/words.hpp"
 
 namespace rowcall::detail::infer {
 namespace {
 
-/// The engine looks no further for a header.
-constexpr std::size_t most_titles = 99;
+constexpr std::size_t most_titles = max_header_line - 1;
 /// More titles than this are left to the header, which skips them.
 constexpr std::size_t most_named_titles = 3;
 
@@ -37,12 +39,19 @@ std::span<const Row> middle_of(std::span<const Row> rows) {
 }
 
 bool is_footer(const Row& row, const Cells& data, bool may_be_cut) {
+  constexpr std::size_t shortest_label = 3;
   const std::string& first = row.cells.front();
-  const bool labelled = has_letter(first) && (data.kind(0) == Cells::Kind::figure ? !is_figure(first) : false);
-  const bool sparse = filled_cells(row) < data.usual_width();
-  const bool total = names_a_total(first) && (sparse || labelled || chars::same_letters(first, "total"));
-  if (data.usual_width() == 1) return labelled && total;
-  if (row.width() == data.usual_width()) return total || (labelled && sparse && !has_digit(first));
+  const bool total = names_a_total(first);
+  const bool among_figures = data.kind(0) == Cells::Kind::figure && has_letter(first) && !is_figure(first);
+  if (data.usual_width() == 1) return among_figures && total;
+  if (row.width() == data.usual_width()) {
+    const auto is_sum = [](const std::string& cell) { return cell.empty() || is_figure(cell); };
+    const bool sparse = filled_cells(row) < data.usual_width();
+    const bool labelled = among_figures
+                              ? total || (first.size() >= shortest_label && !has_digit(first) && !is_null_word(first))
+                              : total && (sparse || !contains(first, " ") || first.ends_with("otal"));
+    return labelled && std::ranges::all_of(std::span{row.cells}.subspan(1), is_sum);
+  }
   if (total || data.words_among_figures(row) > 0) return true;
   // What could be the start of a row is left to be read, or rejected, as one.
   return row.width() == 1 && !may_be_cut && !data.is_ragged();
@@ -57,26 +66,6 @@ std::size_t footer_size(std::span<const Row> rows, const Cells& data, bool is_en
     ++size;
   }
   return size;
-}
-
-/// Where the header, or else the data, starts.
-std::size_t intro_size(std::span<const Row> rows, std::size_t width) {
-  const std::size_t most = std::min(rows.size() - 1, most_titles);
-  for (std::size_t index = 0; index < most; ++index) {
-    const Row& row = rows[index];
-    // A spreadsheet pads its titles with delimiters.
-    const bool padded_title = width > 1 && filled_cells(row) == 1 && !row.cells[0].empty() && !is_figure(row.cells[0]);
-    const auto below = rows.subspan(index + 1).first(std::min(most_edge_lines, rows.size() - index - 1));
-    const auto is_header = [&](const Row& next) { return filled_cells(next) >= width && looks_like_names(next); };
-    const bool has_header_below = std::ranges::any_of(below, is_header);
-    if (padded_title && has_header_below) continue;
-    if (row.width() == width || (row.width() > width && looks_like_names(row))) return index;
-    if (index == 0 && row.width() > 1 && !has_header_below && cells_of(below).words_among_figures(row) == 0 &&
-        !looks_like_names(row)) {
-      return 0;  // A short row of data.
-    }
-  }
-  return rows[most].width() == width ? most : 0;
 }
 
 enum class Heading : std::uint8_t { none, likely, certain };
@@ -102,7 +91,42 @@ Heading heading_of(const Row& first, std::span<const Row> below) {
     }
     return false;
   };
-  return looks_like_names(first) && std::ranges::none_of(below, shares_a_value) ? Heading::likely : Heading::none;
+  const auto looks_like_a_value = [&](const std::string& cell) {
+    const bool is_prose = first.width() == 1 && (has_digit(cell) || std::ranges::count(cell, ' ') > 2);
+    return !cell.empty() &&
+           (!has_letter(cell) || is_prose || cell.find_first_of("@=\\") != std::string::npos || contains(cell, "://"));
+  };
+  return looks_like_names(first) && filled_cells(first) * 2 >= first.width() &&
+                 std::ranges::none_of(first.cells, looks_like_a_value) && std::ranges::none_of(below, shares_a_value)
+             ? Heading::likely
+             : Heading::none;
+}
+
+/// Where the header, or else the data, starts.
+std::size_t intro_size(std::span<const Row> rows, std::size_t width) {
+  const std::size_t most = std::min(rows.size() - 1, most_titles);
+  for (std::size_t index = 0; index < most; ++index) {
+    const Row& row = rows[index];
+    const auto rest = rows.subspan(index + 1);
+    const auto below = rest.first(std::min(most_edge_lines, rest.size()));
+    const auto header = std::ranges::find_if(below, [&](const Row& next) { return filled_cells(next) >= width; });
+    const bool has_header_below = header != below.end() && looks_like_names(*header);
+    // A title may be as wide as the header: a spreadsheet pads it with delimiters.
+    const bool is_odd =
+        filled_cells(row) < width ||
+        (!looks_like_names(row) && cells_of(below.subspan(below.empty() ? 0 : 1)).kind(0) == Cells::Kind::figure);
+    if (has_header_below && is_odd && !is_figure(row.cells[0])) {
+      const auto data = rest.subspan(static_cast<std::size_t>(header - below.begin()) + 1);
+      const bool reads_as_title = filled_cells(row) == 1 && std::ranges::count(row.cells[0], ' ') >= 2;
+      if (reads_as_title || heading_of(*header, data) == Heading::certain) continue;
+    }
+    if (row.width() == width || (row.width() > width && looks_like_names(row))) return index;
+    if (index == 0 && row.width() > 1 && !has_header_below && cells_of(below).words_among_figures(row) == 0 &&
+        !looks_like_names(row)) {
+      return 0;  // A short row of data.
+    }
+  }
+  return rows[most].width() == width ? most : 0;
 }
 
 /// The engine finds a column by its name, so each needs one of its own, on one line.
@@ -142,7 +166,7 @@ void add_named_rows(const Row& header, const Cells& data, Sketch& sketch) {
 bool looks_like_names(const Row& row) {
   constexpr std::size_t longest_name = 100;
   const auto is_name = [](const std::string& cell) { return !is_figure(cell) && cell.size() <= longest_name; };
-  return std::ranges::all_of(row.cells, is_name) && filled_cells(row) * 2 > filled_width(row);
+  return std::ranges::all_of(row.cells, is_name) && filled_cells(row) * 2 >= filled_width(row);
 }
 
 void add_fields(RecordSpec& record, std::size_t width) {
@@ -165,8 +189,8 @@ void add_table(std::span<const Row> rows, bool is_ended, Sketch& sketch) {
   const auto intro = rows.first(intro_size(rows, width));
   rows = rows.subspan(intro.size());
   // The first row may be the header, which says nothing of the data.
-  const Cells middle =
-      cells_of(rows.size() == 1 ? rows : middle_of(rows.subspan(1).first(std::max<std::size_t>(rows.size() - 2, 1))));
+  const auto inner = rows.size() == 1 ? rows : rows.subspan(1, std::max<std::size_t>(rows.size() - 2, 1));
+  const Cells middle = cells_of(middle_of(inner));
   const bool has_data = middle.usual_width() == width || rows.size() > 3;
   const auto footer = rows.last(footer_size(rows, has_data ? middle : cells_of(rows.first(1)), is_ended));
   rows = rows.first(rows.size() - footer.size());
@@ -184,6 +208,10 @@ void add_table(std::span<const Row> rows, bool is_ended, Sketch& sketch) {
   }
   if (heading == Heading::likely) {
     sketch.notes.push_back(fmt::format("{} is taken for the header, but could be data", in_quotes(rows.front().text)));
+  }
+  for (const Row& row : footer) {
+    if (row.width() != width) continue;
+    sketch.notes.push_back(fmt::format("{} is taken for a footer, but could be data", in_quotes(row.text)));
   }
   sketch.add_footer(texts_of(footer));
 }

@@ -95,8 +95,13 @@ bool are_mostly_unlike(const std::vector<Group>& groups, std::size_t size) {
 
 bool are_types(const std::vector<Group>& groups, std::span<const std::string_view> lines, std::size_t size) {
   constexpr std::size_t few_groups = 8;
-  // A few lines of one table differ by chance.
-  if (groups.size() * 2 > lines.size() && (lines.size() < 3 || has_common_columns(lines, size))) return false;
+  const auto is_small = [](char c) { return chars::upper(c) != c; };
+  const auto starts_small = [&](const Group& group) { return is_small(group.prefix[0]); };
+  const auto may_be_name = [&](const Group& group) { return group.lines[0].size() > 1 && is_small(group.lines[0][1]); };
+  if (lines.size() < 3 || std::ranges::all_of(groups, starts_small)) return false;
+  // A few lines of one table differ by chance, and so do the lines of a few people.
+  const bool is_doubtful = groups.size() * 2 > lines.size() || std::ranges::all_of(groups, may_be_name);
+  if (is_doubtful && has_common_columns(lines, size)) return false;
   const Group& largest = largest_of(groups);
   if (groups.size() <= few_groups && largest.lines.size() < 3 && are_mostly_unlike(groups, size)) return true;
   const auto is_unlike = [&](const Group& group) { return are_unlike(group.stencil, largest.stencil, size); };

@@ -97,6 +97,7 @@ std::vector<Count> counts_of(const Nesting& nesting, std::size_t index, const st
   Count all{"count(*)", tier.inside, is_file};
   all.tables.insert(all.tables.end(), tier.openers.begin(), tier.openers.end());
   Count but_closer = all;
+  but_closer.is_rare = true;
   but_closer.rule = fmt::format("count(*) - {}", tier.closers.size());
   all.tables.insert(all.tables.end(), tier.closers.begin(), tier.closers.end());
   counts.push_back(all);

@@ -40,6 +40,7 @@ struct Count {
   std::vector<std::size_t> tables;
   bool with_other_records = false;
   bool with_other_lines = false;
+  bool is_rare = false;  ///< Few formats count so.
 
   Wide in(const Tallies& tallies) const;
 };

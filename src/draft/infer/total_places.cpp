@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::size_t most_positions = 1000;
 constexpr std::size_t most_batches = 32;
+constexpr std::size_t most_places = 8;
 constexpr std::uint32_t most_digits = 18;
 /// Added for a character that is no digit. No sum of digits reaches it.
 constexpr Wide no_digit = Wide{1} << 60U;
@@ -67,7 +68,7 @@ std::vector<Span> places_of(const Batches& batches, std::size_t richest,
   std::vector<Span> places;
   const std::string wanted = fmt::format("{}", value_in(batches.tallies[richest]).value_or(-1));
   const std::string& searched = batches.trailers[richest];
-  for (std::size_t at = 0; (at = searched.find(wanted, at)) != std::string::npos; ++at) {
+  for (std::size_t at = 0; places.size() < most_places && (at = searched.find(wanted, at)) != std::string::npos; ++at) {
     const std::size_t end = at + wanted.size();
     std::size_t longest = 0;
     bool holds = true;
@@ -139,7 +140,7 @@ bool is_likely_count(const Batches& batches, Span digits, const std::vector<Matc
 void find_count(const Batches& batches, const Count& count, std::vector<Match>& matches) {
   const auto value_in = [&](const Tallies& tallies) { return count.in(tallies); };
   const auto richest = std::ranges::max_element(batches.tallies, {}, value_in);
-  if (value_in(*richest) < 2) return;
+  if (value_in(*richest) < (count.is_rare ? 10 : 2)) return;
   for (const Span digits : places_of(batches, static_cast<std::size_t>(richest - batches.tallies.begin()), value_in)) {
     const auto is_taken = [&](const Match& match) { return overlap(match.digits, digits); };
     if (std::ranges::any_of(matches, is_taken) || !is_likely_count(batches, digits, matches)) continue;

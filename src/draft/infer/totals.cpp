@@ -20,6 +20,7 @@ constexpr Wide one = powers_of_ten[common_scale];
 /// A value is cut down to this, so that no sum overflows. A check that came of it would not hold, and is dropped.
 constexpr Wide largest_value = powers_of_ten[18] - 1;
 constexpr std::size_t most_stated_fields = 100;
+constexpr std::size_t most_candidates = 5000;
 
 bool is_exact_number(ValueType type) {
   return type.kind == Type::integer || (type.kind == Type::decimal && type.scale <= common_scale);
@@ -141,7 +142,7 @@ class TierSearch {
         for (const Place field : fields) {
           if (profiles_.at(name_of(field)).has_nulls()) continue;
           const Wide value = value_of(field, tallies);
-          for (std::size_t measure = 0; measure < measures_.size(); ++measure) {
+          for (std::size_t measure = 0; measure < measures_.size() && candidates_.size() < most_candidates; ++measure) {
             if (measures_[measure].in(tallies) != value) continue;
             candidates_.push_back({field, measure, records == &tier_.openers, value});
           }
@@ -155,8 +156,10 @@ class TierSearch {
     const bool is_named = names_a_total(name_of(candidate.field).second);
     if (!candidate.adds_up) return false;
     if (is_named || (candidate.varies && candidate.batches >= (candidate.opens ? 3U : 2U))) return true;
-    if (candidate.opens) return candidate.largest >= 100 * one;
-    return measures_[candidate.measure].count || candidate.largest >= 10 * one || candidate.largest % one != 0;
+    if (candidate.opens) return candidate.largest >= 1000 * one;
+    const std::optional<Count>& count = measures_[candidate.measure].count;
+    const bool has_fraction = tables_[candidate.field.table].columns[candidate.field.column].type.scale > 0;
+    return candidate.largest >= 10 * one || (count ? !count->is_rare : has_fraction);
   }
 
   const std::vector<TableSchema>& tables_;

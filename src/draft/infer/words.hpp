@@ -1,17 +1,21 @@
 // What a piece of text looks like.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <rowcall/values/characters.hpp>
 #include <rowcall/values/number.hpp>
 #include <rowcall/values/temporal.hpp>
 
+#include "draft/names.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail::infer {
@@ -40,9 +44,15 @@ inline bool is_figure(std::string_view text) {
 
 /// Does this label say that a count or a sum follows?
 inline bool names_a_total(std::string_view label) {
-  const std::string lower = to_lower(label);
-  const auto words = {"total", "count", "cnt", "rows", "records", "lines", "trailer"};
-  return std::ranges::any_of(words, [&](std::string_view word) { return contains(lower, word); });
+  const std::string words = fmt::format("_{}_", words_of(label));
+  const auto names = {"_total_",   "_totals_", "_sum_",     "_count_",    "cnt_",         "_rows_",
+                      "_records_", "_lines_",  "_trailer_", "_rowcount_", "_recordcount_"};
+  return std::ranges::any_of(names, [&](std::string_view name) { return contains(words, name); });
+}
+
+/// A line that only draws the border of a table.
+inline bool is_rule(std::string_view line) {
+  return contains(line, "---") && line.find_first_not_of("-+|: ") == std::string_view::npos;
 }
 
 /// The key with the highest count, and of those the greatest. `counts` is not empty.
