@@ -9,6 +9,13 @@
 #include "os/cores.hpp"
 
 namespace rowcall::detail {
+namespace {
+
+/// In a library that was loaded at run time, a thread's first exception allocates, and glibc aborts if it cannot. That
+/// must not be the exception which says that memory has run out.
+void prepare_to_throw() { const std::exception_ptr none = std::current_exception(); }
+
+}  // namespace
 
 Scheduler::Scheduler(Stages& stages, std::size_t threads, bool caller_claims)
     : stages_(stages),
@@ -18,6 +25,7 @@ Scheduler::Scheduler(Stages& stages, std::size_t threads, bool caller_claims)
       free_(slots_.size()) {
   std::iota(free_.rbegin(), free_.rend(), std::size_t{0});
   under_way_.reserve(slots_.size());
+  prepare_to_throw();
 }
 
 bool Scheduler::is_orphan() const { return !threads_.empty() && process_ != process_id(); }
@@ -127,6 +135,7 @@ void Scheduler::wait(Lock& lock) {
 }
 
 void Scheduler::work(std::size_t thread) {
+  prepare_to_throw();
   Lock lock(mutex_);
   while (!stopping_) {
     if (!step(lock, thread)) wait(lock);

@@ -148,7 +148,7 @@ void TreeBuilder::close() {
     parent.height = std::max(parent.height, child.height + 1);
     parent.node.arguments.push_back(std::move(child.node));
   }
-  if (parent.height > max_expression_chain) {
+  if (parent.height - 1 > max_expression_chain) {
     fail(fmt::format(
         "more than {} operations are chained (max_expression_chain): group them in parentheses, or use several fields",
         max_expression_chain));

@@ -149,7 +149,8 @@ void find_header(File& file) {
   header.good = plan.fields.empty() ? !ambiguous && gives_columns(file, header) : fits_fields(file, header);
   const bool looks_like_rows = header.last != header.line && split_row(file, header.line, true).row.fault;
   if (!header.good || looks_like_rows) file.note(Level::error, Code::header, header.line + 1, plan.name);
-  file.outcome.report.header = detail::printable(file.text({header.line, header.last}));
+  const Record row{header.line, header.last};
+  file.outcome.report.header = file.document.raw(file.begin(row), file.end(row));
 }
 
 }  // namespace rowcall::reference
