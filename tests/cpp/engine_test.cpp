@@ -30,14 +30,14 @@ Outcome read_every_way(std::string_view json, std::string_view bytes) {
 
 TEST_CASE("engine: a byte that does not decode takes one position, and moves no later field or record") {
   constexpr std::string_view layout = R"({"format": "fixed", "length": 5, "max_rejects": 2, "records": [{"name": "r",
-    "fields": [{"name": "a", "width": 3}, {"name": "n", "width": 2, "type": "int"}]}], "checks": ["sum(r.n) = 10"]})";
+    "fields": [{"name": "a", "width": 3}, {"is": "0"}, {"name": "n", "width": 1, "type": "int"}]}]})";
   for (const std::string_view bytes :
        {"\xA3xy01\xE9\xB0z02\xC3\xA9yz03xyz04"sv, "\xA3xy01\n\xE9\xB0z02\n\xC3\xA9yz03\nxyz04\n"sv}) {
     const Outcome outcome = read_every_way(layout, bytes);
     REQUIRE(outcome.records.size() == 4);
     CHECK(outcome.records[2] == "row of r: <\xC3\xA9yz> 3");
     CHECK(outcome.records[3] == "row of r: <xyz> 4");
-    CHECK(outcome.report.ok);
+    CHECK(outcome.report.records[0].rejected == 2);
   }
 }
 
