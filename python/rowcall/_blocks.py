@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from contextlib import ExitStack
 
 from . import _native
@@ -19,6 +20,12 @@ class Blocks:
     def __init__(self, job: Job, rejects: bool) -> None:
         self._input = ExitStack()
         self._meter = job.meter()
+        everything = ExitStack()
+        everything.push(self._input)
+        if self._meter is not None:
+            everything.callback(self._meter.close)
+        # Not `__del__`, which would also run after `finish`, and swallow a Ctrl-C that came just then.
+        self._let_go = weakref.finalize(self, everything.close)
         self.found: list[_native.Report] = []
         self._job, self._rejects = job, rejects
         self._stacker = None if job.labels is None else Stacker(job.layout)
@@ -57,10 +64,3 @@ class Blocks:
             self.found.append(self._cursor.finish())
             self._cursor = None
         self._input.close()
-
-    def _let_go(self) -> None:
-        self._input.close()
-        if self._meter is not None:
-            self._meter.close()
-
-    __del__ = _let_go

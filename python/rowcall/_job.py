@@ -18,8 +18,6 @@ from ._sources import Input, Source, inputs_of, labels_of
 
 Found = TypeVar("Found")
 
-_QUICK_BYTES = 1 << 16  # Too few to show progress for, even if they are compressed.
-
 
 @cache
 def _headed_text() -> Layout:
@@ -68,15 +66,6 @@ class Job:
 
     def run(self, call: Callable[..., Found], *more: Any) -> list[Found]:
         """What one of the native reads gives for each input. Each of `more` has a further argument for each input."""
-        first = self.inputs[0]
-        # Such a read takes some microseconds, and so would what follows.
-        if (
-            type(first) is Input
-            and (first.size or 0) < _QUICK_BYTES
-            and self._progress is True
-            and not (self.labels or more)
-        ):
-            return [call(self.layout._compiled, first.source, self.options(first), None)]
         meter, found = self.meter(), []
         try:
             for each, *arguments in zip(self.inputs, *more, strict=True):

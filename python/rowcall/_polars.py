@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import datetime as dt
+import signal
+import threading
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -51,6 +53,14 @@ def scan_polars(
     scan = _Scan(job, job.layout._index_of(job.layout._only_record() if record is None else record))
     frame: polars.LazyFrame = plugins.register_io_source(scan.frames, schema=scan.schema)
     return frame
+
+
+def _watch_for_ctrl_c() -> _native.InterruptWatch | None:
+    """Polars reads on a thread of its own, which Python tells of no signal; and Jupyter removes Polars' own handler."""
+    is_told = threading.get_ident() == threading.main_thread().ident
+    if is_told or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        return None
+    return _native.InterruptWatch()
 
 
 class _Scan:
@@ -104,18 +114,19 @@ class _Scan:
             blocks.finish()
 
     def _steps(self, blocks: Blocks, step_bytes: int) -> Iterator[_native.Table]:
-        """The record's rows, for each `step_bytes` of any record's. A file's last ones come only if it is ok."""
+        """The record's rows, for each `step_bytes` of any record's. It raises at the end of a file that is not ok."""
         held: list[_native.Table] = []
-        size = ended = 0
+        size = 0
+        interrupt = _watch_for_ctrl_c()
         while (block := blocks.next()) is not None:
+            if interrupt is not None and interrupt.heard():
+                raise KeyboardInterrupt
             size += sum(table.bytes() for table in block if table is not None)
             if (wanted := block[self._place]) is not None:
                 held.append(wanted)
-            at_end = len(blocks.found) > ended
-            if at_end and not blocks.found[-1].ok:
+            if blocks.found and not blocks.found[-1].ok:
                 raise InvalidFile(blocks.finish())
-            ended = len(blocks.found)
-            if held and (at_end or size >= step_bytes):
+            if held and (size >= step_bytes or len(blocks.found) == len(self._job.inputs)):
                 yield _native.concatenate(held[0], held[1:])
                 held, size = [], 0
 

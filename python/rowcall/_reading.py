@@ -6,20 +6,23 @@ import datetime as dt
 from collections.abc import Mapping
 from functools import partial
 from operator import index
+from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._arguments import Levels, Params
+from ._arguments import Levels, Params, native_options
 from ._batches import Batches, RowFunction
 from ._blocks import Blocks
 from ._errors import InvalidFile
 from ._job import Job
-from ._layout import LayoutLike
+from ._layout import Layout, LayoutLike
 from ._progress import Progress
 from ._report import Report
 from ._result import Held, Result
 from ._several import FILE_COLUMN, refuse_file_column, stack_results
 from ._sources import Source
+
+_PLAIN_PATHS = (str, type(Path()))
 
 
 def read(
@@ -63,6 +66,14 @@ def read(
         OSError: The source or the layout's file cannot be read.
         ValueError: An option does not fit the layout.
     """
+    is_plain = type(source) in _PLAIN_PATHS and isinstance(progress, bool) and max_held_rejects is None
+    # For a small file, a job would cost a sixth as much again as the read.
+    if is_plain and isinstance(layout, Layout) and _native.is_small_file(path := str(source)):
+        options = native_options(layout, threads, name, params, encoding, as_of, levels)
+        small = _native.read(layout._compiled, path, options, None)
+        if strict and not small.ok():
+            raise InvalidFile(Report(small.report()))
+        return Result(layout, small)
     job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
     if max_held_rejects is not None and index(max_held_rejects) < 0:
         raise ValueError(f"max_held_rejects must be 0 or more, not {max_held_rejects}")

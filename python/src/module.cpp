@@ -12,6 +12,7 @@
 #include <rowcall/limits.hpp>
 
 #include "drafts.hpp"
+#include "os/interrupts.hpp"
 #include "output/table_files.hpp"
 #include "params.hpp"
 #include "ranges.hpp"
@@ -102,6 +103,9 @@ void bind_reads(py::module_& module) {
   module.def("check", &check).def("parse", &parse);
   module.def("read", &read, py::arg("layout"), py::arg("source"), py::arg("options"), py::arg("watch"),
              py::arg("max_held_rejects") = py::none());
+  module.def("is_small_file", &is_small_file);
+  using detail::InterruptWatch;
+  py::class_<InterruptWatch>(module, "InterruptWatch").def(py::init()).def("heard", &InterruptWatch::heard);
   py::class_<Cursor>(module, "Cursor")
       .def(py::init([](const Layout& layout, const py::object& source, const Options& options, bool rejects) {
         return std::make_unique<Cursor>(layout, source, options, Wants{.rejects = rejects});

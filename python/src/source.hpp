@@ -28,4 +28,7 @@ class HeldSource {
   Source source_;
 };
 
+/// Is it the path of a regular file that takes only microseconds to read, even if it is compressed?
+bool is_small_file(const py::str& path);
+
 }  // namespace rowcall::python

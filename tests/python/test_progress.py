@@ -107,3 +107,31 @@ def test_ctrl_c_is_heard_on_a_stalled_pipe(has_writer, tmp_path):
             child.kill()
             if writer is not None:
                 os.close(writer)
+
+
+ENDLESS_SCAN = """
+import io, os, signal, time, polars, rowcall
+signal.signal(signal.SIGINT, signal.default_int_handler)  # As Jupyter does for each cell, over Polars' own.
+
+class Endless(io.BytesIO):
+    def read(self, size):
+        if self.tell() > 1_000_000 and not sent:
+            sent.append(os.kill(os.getpid(), signal.SIGINT))
+        return (b"1,2\\n" * size)[self.tell() % 4 :][:size]
+
+layout = {"format": "delimited", "records": [{"name": "r", "fields": [{"name": "a"}, {"name": "b"}]}]}
+for engine in ("streaming", "in-memory"):
+    sent = []
+    try:
+        try:
+            rowcall.scan_polars(Endless(), layout).select(polars.len()).collect(engine=engine)
+        finally:
+            time.sleep(0.1)  # Python may yet raise its own.
+    except KeyboardInterrupt:
+        print("heard")
+"""
+
+
+def test_ctrl_c_stops_a_query_that_would_not_end():
+    done = subprocess.run([sys.executable, "-c", ENDLESS_SCAN], capture_output=True, text=True, timeout=60)
+    assert (done.stdout, done.stderr) == ("heard\nheard\n", "")
