@@ -43,6 +43,11 @@ inline constexpr std::size_t largest_max_record_bytes = std::size_t{256} << 20U;
 
 /// Of a copybook; and the fields that its record types give in all.
 inline constexpr std::size_t max_copybook_entries = 100'000;
+/// The rows of a table of fields, or the fields of all the records that an SSIS package's splits give.
+inline constexpr std::size_t max_imported_fields = 200'000;
+inline constexpr std::size_t max_table_columns = 256;
+/// Of one SSIS expression, once it is translated.
+inline constexpr std::size_t max_imported_expression_bytes = std::size_t{64} << 10U;
 
 // Of the small languages in a layout. Most of these bound a recursion.
 

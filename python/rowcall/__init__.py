@@ -7,7 +7,7 @@ at a time, and `parse` calls a function with each row. `scan_polars` gives a laz
 from . import spark as spark
 from ._batches import Batches
 from ._draft import Draft
-from ._drafting import import_copybook, infer
+from ._drafting import import_copybook, import_ssis, import_table, infer
 from ._errors import Error, InvalidFile, LayoutError
 from ._layout import Layout, builtin_layouts
 from ._parquet import write_parquet
@@ -42,6 +42,8 @@ __all__ = [
     "check",
     "find_files",
     "import_copybook",
+    "import_ssis",
+    "import_table",
     "infer",
     "join_reports",
     "parse",

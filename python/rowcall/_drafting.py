@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Literal
 
 from . import _native
@@ -14,15 +15,19 @@ def _draft(native: _native.Draft) -> Draft:
     return Draft(native.json, tuple(native.notes), native.loads, native.fits)
 
 
+def _opened(source: OneSource) -> AbstractContextManager[_native._Source]:
+    found = inputs_of(source)
+    if isinstance(found, list):
+        raise ValueError("a layout is drafted from one file, not from a pattern or a list")
+    return found.opened()
+
+
 def infer(source: OneSource, *, encoding: str | None = None) -> Draft:
     """Drafts a layout from a data file, and checks the whole file against it.
 
     Raises `ValueError` if the file is empty, or is not text in this encoding.
     """
-    found = inputs_of(source)
-    if isinstance(found, list):
-        raise ValueError("a layout is inferred from one file, not from a pattern or a list")
-    with found.opened() as native:
+    with _opened(source) as native:
         return _draft(_native.infer(native, encoding))
 
 
@@ -45,9 +50,6 @@ def import_copybook(
     `rdw` has the keys that it has in a layout. `records` gives, for each REDEFINES or level 01 that is a record type,
     the value or values of `type_field` that pick it. Raises `ValueError` if the copybook cannot be read.
     """
-    found = inputs_of(source)
-    if isinstance(found, list):
-        raise ValueError("a layout is imported from one file, not from a pattern or a list")
     if min(header_bytes, footer_bytes) < 0:
         raise ValueError("header_bytes and footer_bytes cannot be negative")
     branches = [
@@ -55,5 +57,39 @@ def import_copybook(
         for item, values in (records or {}).items()
     ]
     framed = (encoding, framing, dict(rdw or {}), header_bytes, footer_bytes)
-    with found.opened() as native:
+    with _opened(source) as native:
         return _draft(_native.import_copybook(native, *framed, tables, floats, byte_order, type_field, branches))
+
+
+def import_ssis(source: OneSource, *, connection: str | None = None) -> Draft:
+    """Drafts a layout from a flat-file connection of a `.dtsx` or `.conmgr`, and from the data flow that reads it.
+
+    `connection` names one of several. Raises `ValueError` if there is no such connection, or the file is no package.
+    """
+    with _opened(source) as native:
+        return _draft(_native.import_ssis(native, connection))
+
+
+def import_table(
+    source: OneSource,
+    *,
+    columns: Mapping[str, str | int] | None = None,
+    first_position: Literal[0, 1] | None = None,
+    ends: Literal["inclusive", "exclusive"] | None = None,
+    point: Literal["implied", "written"] | None = None,
+    century_start: int | None = None,
+    tags: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> Draft:
+    """Drafts a fixed-width layout from a table of names, positions and types, saved as CSV in this `encoding`.
+
+    The other options settle what a table leaves open. `columns` gives a heading, or a number from 1, for any of name,
+    start, end, width, type, decimals, record and value. `tags` gives the text that marks each record's lines.
+    Raises `ValueError` if the file is no such table, or its positions can be read in two ways.
+    """
+    if min(first_position or 0, century_start or 0) < 0:
+        raise ValueError("first_position and century_start cannot be negative")
+    roles = {role: str(column) for role, column in (columns or {}).items()}
+    with _opened(source) as native:
+        stated = (first_position, ends, point, century_start, dict(tags or {}), encoding)
+        return _draft(_native.import_table(native, roles, *stated))

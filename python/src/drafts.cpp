@@ -12,6 +12,8 @@
 #include <rowcall/draft/copybook.hpp>
 #include <rowcall/draft/draft.hpp>
 #include <rowcall/draft/infer.hpp>
+#include <rowcall/draft/ssis.hpp>
+#include <rowcall/draft/table.hpp>
 #include <rowcall/errors.hpp>
 
 #include "draft/copybook_words.hpp"
@@ -55,6 +57,18 @@ Draft copybook(const py::object& source, const Word& encoding, const Word& frami
   return imported(source, [&](const std::string& text) { return import_copybook(text, options); });
 }
 
+Draft ssis(const py::object& source, const Word& connection) {
+  return imported(source, [&](const std::string& text) { return import_ssis(text, {connection}); });
+}
+
+using Pairs = std::map<std::string, std::string>;
+
+Draft table(const py::object& source, const Pairs& columns, std::optional<std::size_t> first_position, const Word& ends,
+            const Word& point, std::optional<std::size_t> century_start, const Pairs& tags, const Word& encoding) {
+  const TableOptions options{columns, first_position, ends, point, century_start, tags, encoding};
+  return imported(source, [&](const std::string& text) { return import_table(text, options); });
+}
+
 }  // namespace
 
 void bind_drafts(py::module_& module) {
@@ -64,7 +78,7 @@ void bind_drafts(py::module_& module) {
       .def_readonly("loads", &Draft::loads)
       .def_readonly("fits", &Draft::fits);
 
-  module.def("import_copybook", copybook);
+  module.def("import_copybook", copybook).def("import_ssis", ssis).def("import_table", table);
   module.def("infer", [](const py::object& source, const std::optional<std::string>& encoding) {
     const HeldSource held{source};
     Listener listener{py::none()};

@@ -8,6 +8,7 @@
 #include <rowcall/errors.hpp>
 
 #include "cli/copybook.hpp"
+#include "cli/importers.hpp"
 #include "cli/terminal.hpp"
 #include "draft/description.hpp"
 
@@ -37,6 +38,8 @@ const std::vector<DraftCommand>& draft_commands() {
        {{"--encoding", "NAME", "The file's encoding, if it is not UTF-8 and has no byte-order mark"}},
        inferred},
       copybook_command(),
+      ssis_command(),
+      table_command(),
   };
   return commands;
 }

@@ -63,6 +63,10 @@ std::optional<std::string> GivenOptions::text(const std::string& name) const {
   return has(name) ? std::optional{values.at(name).front()} : std::nullopt;
 }
 
+std::map<std::string, std::string> GivenOptions::pairs(const std::string& name) const {
+  return pairs_of(all(name), name);
+}
+
 std::optional<std::size_t> GivenOptions::count(const std::string& name) const {
   if (!has(name)) return std::nullopt;
   const std::string& digits = values.at(name).front();

@@ -27,7 +27,8 @@ struct GivenOptions {
   bool has(const std::string& name) const { return values.contains(name); }
   std::vector<std::string> all(const std::string& name) const;
   std::optional<std::string> text(const std::string& name) const;
-  /// Throws `UsageError` if it is no whole number.
+  /// Each throws `UsageError` if it is not `NAME=VALUE`, or no whole number.
+  std::map<std::string, std::string> pairs(const std::string& name) const;
   std::optional<std::size_t> count(const std::string& name) const;
 };
 

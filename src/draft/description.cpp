@@ -7,14 +7,15 @@
 #include <variant>
 
 #include <rowcall/errors.hpp>
+#include <rowcall/limits.hpp>
 
 #include "os/file.hpp"
 
 namespace rowcall::detail {
 
 void check_description_size(std::size_t size) {
-  if (size <= max_description_mebibytes << 20U) return;
-  throw UsageError(fmt::format("a file to import is at most {} MiB; is this the data?", max_description_mebibytes));
+  if (size <= max_layout_bytes) return;
+  throw UsageError(fmt::format("a file to import is at most {} MiB; is this the data?", max_layout_bytes >> 20U));
 }
 
 std::string read_description(const Source& source) {

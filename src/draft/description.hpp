@@ -8,10 +8,7 @@
 
 namespace rowcall::detail {
 
-/// So that a data file given in its place is not read into memory.
-inline constexpr std::size_t max_description_mebibytes = 64;
-
-/// Throws `UsageError` if a description of this many bytes is past the limit.
+/// Throws `UsageError` if a description of this many bytes is past `max_layout_bytes`.
 void check_description_size(std::size_t size);
 
 /// All the bytes of a source that is not `Pushed`. Throws `IoError`, and as `check_description_size` does.

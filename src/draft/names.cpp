@@ -64,11 +64,34 @@ std::string name_from(std::string_view label) {
   return name;
 }
 
+std::string in_expression(std::string_view name) {
+  const auto is_plain = [](char c) { return c == '_' || !chars::is_ascii(c) || letter_at({&c, 1}) != Letter::none; };
+  if (std::ranges::all_of(name, is_plain) && !chars::starts_with_digit(name) &&
+      std::ranges::count(reserved_words, to_lower(name)) == 0) {
+    return std::string(name);
+  }
+  std::string quoted = "\"";
+  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
 std::string UniqueNames::take(std::string_view label, std::string_view fallback) {
-  std::string stem = name_from(label);
-  if (stem.empty()) stem = fallback;
+  const std::string stem = name_from(label);
+  return numbered(stem.empty() ? std::string(fallback) : stem);
+}
+
+std::string UniqueNames::keep(std::string_view label, std::string_view fallback) {
+  label = chars::trim_spaces(label);
+  const bool is_allowed = !label.empty() && !label.starts_with('_') && is_utf8(label) &&
+                          std::ranges::none_of(label, [](unsigned char c) { return c < ' '; });
+  return is_allowed ? numbered(std::string(label)) : take(label, fallback);
+}
+
+std::string UniqueNames::numbered(const std::string& stem) {
   std::string name = stem;
-  while (!last_numbers_.emplace(name, 1).second) name = fmt::format("{}_{}", stem, ++last_numbers_[stem]);
+  while (!last_numbers_.emplace(to_lower(name), 1).second) {
+    name = fmt::format("{}_{}", stem, ++last_numbers_[to_lower(stem)]);
+  }
   return name;
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "layout/binary.hpp"
 #include "layout/json_value.hpp"
 #include "layout/placement.hpp"
+#include "layout/words.hpp"
 #include "value/reading.hpp"
 
 namespace rowcall::detail {
@@ -21,6 +23,11 @@ void require(std::string_view key, const Keys& written, In object) {
   if (std::ranges::count(written, key) == 0) object.path().fail("\"{}\" is missing", key);
 }
 
+template <class Enum>
+Enum read_word(In value) {
+  return static_cast<Enum>(value.index_in(words_for(Enum{})));
+}
+
 Type read_type(In value) {
   std::array<std::string_view, static_cast<std::size_t>(Type::datetime) + 1> names;
   for (std::size_t i = 0; i < names.size(); ++i) names[i] = name_of(static_cast<Type>(i));
@@ -28,12 +35,12 @@ Type read_type(In value) {
 }
 
 void read_sign(FieldSpec& field, In value) {
-  field.overpunch = value.choice<Overpunch>({"none", "overpunch", "overpunch_leading"});
+  field.overpunch = read_word<Overpunch>(value);
   field.has_sign = field.overpunch != Overpunch::none;
 }
 
 Storage read_storage(In value) {
-  return value.choice({"packed", "binary", "binary_le", "ieee", "ieee_le", "ibm_float"}, Storage::packed);
+  return static_cast<Storage>(1 + value.index_in(std::span<const std::string_view>{words_for(Storage{})}.subspan(1)));
 }
 
 std::size_t read_width(In value) { return value.is("rest") ? rest_of_line : value.count("a whole number or \"rest\""); }
@@ -114,9 +121,9 @@ constexpr auto field_keys = std::to_array<Key<FieldDraft>>({
     {"null", [](FieldDraft& f, In v) { f.null = v.one_or_more(&JsonValue::scalar); }},
     {"required", [](FieldDraft& f, In v) { f.required = v.flag(); }},
     {"default", [](FieldDraft& f, In v) { f.default_value = v.scalar(); }},
-    {"on_error", [](FieldDraft& f, In v) { f.on_error = v.choice<OnError>({"reject", "null"}); }},
-    {"trim", [](FieldDraft& f, In v) { f.trim = v.choice<Trim>({"both", "left", "right", "none"}); }},
-    {"duplicates", [](FieldDraft& f, In v) { f.duplicates = v.choice<Duplicates>({"reject", "first", "last"}); }},
+    {"on_error", [](FieldDraft& f, In v) { f.on_error = read_word<OnError>(v); }},
+    {"trim", [](FieldDraft& f, In v) { f.trim = read_word<Trim>(v); }},
+    {"duplicates", [](FieldDraft& f, In v) { f.duplicates = read_word<Duplicates>(v); }},
     {"output", [](FieldDraft& f, In v) { f.output = v.flag(); }},
     {"when", [](FieldDraft& f, In v) { f.when = v.text(); }},
     {"repeat", [](FieldDraft& f, In v) { f.repeat = read_repeat(v); }},
@@ -192,7 +199,7 @@ void read_continuation(LayoutDraft& layout, In value) {
 }
 
 constexpr auto layout_keys = std::to_array<Key<LayoutDraft>>({
-    {"format", [](LayoutDraft& l, In v) { l.format = v.choice<Format>({"fixed", "delimited", "keyvalue"}); }},
+    {"format", [](LayoutDraft& l, In v) { l.format = read_word<Format>(v); }},
     {"records", [](LayoutDraft& l, In v) { l.record_list = v; }},
     {"structure", [](LayoutDraft& l, In v) { l.structure = v.text(); }},
     {"checks", [](LayoutDraft& l, In v) { l.checks = v.list(read_check); }},
@@ -207,8 +214,8 @@ constexpr auto layout_keys = std::to_array<Key<LayoutDraft>>({
     {"thousands_mark", [](LayoutDraft& l, In v) { l.thousands_mark = v.text(); }},
     {"century_start", [](LayoutDraft& l, In v) { l.century_start = v.small_count(); }},
     {"length", [](LayoutDraft& l, In v) { l.length = v.count(); }},
-    {"positions", [](LayoutDraft& l, In v) { l.positions = v.choice<Positions>({"chars", "bytes"}); }},
-    {"framing", [](LayoutDraft& l, In v) { l.framing = v.choice<Framing>({"lines", "length", "rdw"}); }},
+    {"positions", [](LayoutDraft& l, In v) { l.positions = read_word<Positions>(v); }},
+    {"framing", [](LayoutDraft& l, In v) { l.framing = read_word<Framing>(v); }},
     {"rdw", [](LayoutDraft& l, In v) { v.members(l.rdw, rdw_keys); }},
     {"header_bytes", [](LayoutDraft& l, In v) { l.header_bytes = v.count(); }},
     {"footer_bytes", [](LayoutDraft& l, In v) { l.footer_bytes = v.count(); }},

@@ -123,6 +123,20 @@ TEST_CASE("draft names: none is given twice") {
   CHECK(taken == std::vector<std::string>{"a", "a_2", "a_3", "a_4", "a_3_2"});
 }
 
+TEST_CASE("draft names: a label that is kept is quoted where an expression needs it") {
+  detail::UniqueNames names;
+  RecordSpec record{.name = "r"};
+  std::string taken;
+  for (const char* label : {" Unit \"Price\" ", "Größe", "größe", "Case", "_line", "a\nb", "1st", ""}) {
+    const std::string name = names.keep(label);
+    record.fields.push_back({.name = name});
+    record.checks.push_back({detail::in_expression(name) + " <> ''"});
+    taken += detail::in_expression(name) + ' ';
+  }
+  CHECK(taken == R"("Unit ""Price""" Größe größe_2 "Case" line a_b "1st" field )");
+  CHECK_NOTHROW(Layout{LayoutSpec{.records = {record}}});
+}
+
 TEST_CASE("a draft that does not load says why") {
   Draft draft{.spec = {.format = Format::fixed, .records = {{.name = "r", .fields = {{.name = "a"}}}}}};
   const Draft refused = detail::finished(draft);

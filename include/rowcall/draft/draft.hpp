@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <rowcall/export.hpp>
 #include <rowcall/layout_spec.hpp>
 
 namespace rowcall {
@@ -16,6 +17,6 @@ struct Draft {
 };
 
 /// The text of a layout file: one field a line, and no key that only repeats its default.
-std::string to_json(const LayoutSpec& spec);
+ROWCALL_API std::string to_json(const LayoutSpec& spec);
 
 }  // namespace rowcall

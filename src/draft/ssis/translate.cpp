@@ -1,0 +1,172 @@
+#include "draft/ssis/translate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <rowcall/limits.hpp>
+#include <rowcall/values/characters.hpp>
+
+#include "draft/ssis/grammar.hpp"
+#include "draft/ssis/secrets.hpp"
+#include "draft/ssis/types.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail::ssis {
+namespace {
+
+std::string unescaped(std::string_view text) {
+  constexpr std::string_view letters = "abfnrtv\"\\";
+  constexpr std::string_view meanings = "\a\b\f\n\r\t\v\"\\";
+  std::string plain;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (!chars::skip(text, '\\')) {
+      plain += text.front();
+    } else if (const std::size_t place = letters.find(text.front()); place != std::string_view::npos) {
+      plain += meanings[place];
+    } else if (const auto character = hex_character(text.substr(1)); character && text.front() == 'x') {
+      plain += *character;
+      text.remove_prefix(4);
+    } else {
+      throw Untranslatable("text in it has an escape that is not known");
+    }
+  }
+  return plain;
+}
+
+/// `NUMERIC,10,2` or `STR,50,1252`.
+DataType type_in_cast(std::string_view text) {
+  const TypeInfo* const info = find_type(text.substr(0, text.find_first_of(", \t\r\n")));
+  if (info == nullptr) throw Untranslatable("it needs a type that rowcall does not have");
+  const auto number_after = [&](std::size_t comma) {
+    std::size_t number = 0;
+    const std::string_view digits = text.substr(std::min(text.find_first_of("0123456789", comma), text.size()));
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return number;
+  };
+  return {info->code, number_after(text.rfind(',')), info->name.ends_with("STR") ? number_after(text.find(',')) : 0};
+}
+
+}  // namespace
+
+class Translator::Attempt {
+ public:
+  Attempt(const Translator& owner, const Row& row, const Conversion& conversion, std::string_view target)
+      : param_names(owner.param_names_),
+        params(owner.params_),
+        package_(owner.package_),
+        row_(row),
+        conversion_(conversion),
+        near_a_secret_(names_a_secret(target)) {}
+
+  Term run(std::string_view source) {
+    std::vector<Term> results;
+    for (const Step& step : parse_expression(source)) {
+      Term term = apply(step, std::span{results}.last(step.operands));
+      if (term.text.size() > max_imported_expression_bytes) {
+        throw Untranslatable(fmt::format("it would be longer than {} bytes", max_imported_expression_bytes));
+      }
+      results.resize(results.size() - step.operands);
+      results.push_back(std::move(term));
+    }
+    if ((near_a_secret_ && has_literal_) || holds_a_secret(all_text_, package_.secrets)) refuse_secret();
+    results.back().as(Rank::atom);  // Refuses a bare search.
+    return std::move(results.back());
+  }
+
+  std::vector<std::size_t> columns_read;
+  UniqueNames param_names;
+  std::map<std::string, std::string> params;
+
+ private:
+  [[noreturn]] static void refuse_secret() { throw Untranslatable("it may hold a secret; give that as a param"); }
+
+  Term apply(const Step& step, std::span<const Term> operands) {
+    using enum Step::Kind;
+    switch (step.kind) {
+      case number: return literal(step.text, number_literal(step.text));
+      case text: return literal(unescaped(step.text), text_literal(unescaped(step.text)));
+      case name: return named(step.text);
+      case lineage: return column([&](const RowColumn& one) { return one.lineage == step.text; });
+      case variable: return param(step.text);
+      case call: return apply_function(step.text, operands);
+      case cast: return apply_cast(type_in_cast(step.text), operands[0], conversion_);
+      case unary: return apply_unary(step.text, operands[0]);
+      case binary: return apply_binary(step.text, operands[0], operands[1]);
+      case choice: return apply_choice(operands[0], operands[1], operands[2]);
+      case null: break;
+    }
+    const DataType type = type_in_cast(step.text);
+    return term_of(fmt::format("cast(null as {})", spelling_of(value_type_of(type))), type, true);
+  }
+
+  Term literal(std::string_view value, Term term) {
+    if (holds_a_secret(value, package_.secrets)) refuse_secret();
+    // Short numbers are places and counts.
+    has_literal_ |= term.literal ? !value.empty() : value.size() > 3;
+    if (term.literal) all_text_ += value;
+    return term;
+  }
+
+  Term named(std::string_view name) {
+    if (chars::same_letters(name, "true") || chars::same_letters(name, "false")) {
+      return {.text = to_lower(name), .type = {Type::boolean}};
+    }
+    return column([&](const RowColumn& one) { return one.field.name == name && !one.lineage.empty(); });
+  }
+
+  template <class Test>
+  Term column(Test is_meant) {
+    if (std::ranges::count_if(row_, is_meant) != 1) throw Untranslatable("it reads a column that is not from the file");
+    const auto found = std::ranges::find_if(row_, is_meant);
+    if (found->value.empty()) {
+      throw Untranslatable(fmt::format("it reads {}, which is not carried over", in_quotes(found->field.name)));
+    }
+    near_a_secret_ |= names_a_secret(found->field.name);
+    columns_read.push_back(static_cast<std::size_t>(found - row_.begin()));
+    return term_of(found->value, found->type, found->nullable);
+  }
+
+  Term param(std::string_view name) {
+    const std::string variable = fmt::format("{}{}", name.find("::") == std::string_view::npos ? "User::" : "", name);
+    const auto found = package_.variables.find(variable);
+    // A variable's decimal has no stated scale.
+    if (found == package_.variables.end() || value_type_of(found->second).kind == Type::decimal) {
+      throw Untranslatable(fmt::format("the package does not give the type of the variable {}", in_quotes(variable)));
+    }
+    near_a_secret_ |= names_a_secret(variable);
+    if (!params.contains(variable)) params[variable] = param_names.take(variable.substr(variable.find("::")), "value");
+    return term_of(fmt::format("param.{}", params[variable]), found->second, false);
+  }
+
+  const Package& package_;
+  const Row& row_;
+  const Conversion& conversion_;
+  bool near_a_secret_;
+  bool has_literal_ = false;
+  std::string all_text_;
+};
+
+Term Translator::translate(std::string_view source, std::string_view target, const DataType* as,
+                           const Conversion& conversion, Row& row) {
+  Attempt attempt{*this, row, conversion, target};
+  Term term = attempt.run(source);
+  if (as != nullptr) term = apply_cast(*as, term, conversion);
+  if (as == nullptr && term.type.kind != Type::boolean) throw Untranslatable("it gives no bool");
+  for (const std::size_t column : attempt.columns_read) row[column].is_read = true;
+  for (const auto& [variable, name] : attempt.params) {
+    if (params_.contains(variable)) continue;
+    set_type(draft_.spec.params.emplace_back(FieldSpec{.name = name}), value_type_of(package_.variables.at(variable)));
+    draft_.notes.push_back(
+        fmt::format("the variable {} is the param {}, which each run must give", in_quotes(variable), in_quotes(name)));
+  }
+  params_ = std::move(attempt.params);
+  param_names_ = std::move(attempt.param_names);
+  return term;
+}
+
+}  // namespace rowcall::detail::ssis

@@ -1,0 +1,150 @@
+#include "draft/table/sheet.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include <rowcall/errors.hpp>
+#include <rowcall/limits.hpp>
+#include <rowcall/reader.hpp>
+#include <rowcall/values/characters.hpp>
+
+#include "draft/names.hpp"
+#include "value/text.hpp"
+
+namespace rowcall::detail::table {
+namespace {
+
+struct Attempt {
+  std::vector<Line> lines;
+  std::string fault;
+  /// Cells that are one number, and then cells of any kind.
+  std::pair<std::size_t, std::size_t> merit;
+};
+
+Layout layout_of_cells(std::string delimiter) {
+  const FieldSpec cells{.name = "cells", .repeat = RepeatSpec{RepeatSpec::Kind::rest}, .fields = {{.name = "text"}}};
+  return Layout{LayoutSpec{.records = {{.name = "line", .fields = {cells}}},
+                           .structure = "line*",
+                           .delimiter = std::move(delimiter),
+                           .multiline = true}};
+}
+
+void add_cells(const Rows& cells, Attempt& attempt) {
+  for (std::size_t row = 0; row < cells.size; ++row) {
+    const Column& texts = cells.columns[0];
+    const std::string_view text = texts.is_null(row) ? "" : chars::trim_spaces(texts.get<std::string_view>(row));
+    const auto line = static_cast<std::uint64_t>(cells.columns[1].get<std::int64_t>(row));
+    const auto place = static_cast<std::size_t>(cells.columns[2].get<std::int64_t>(row));
+    if (text.empty()) continue;
+    if (attempt.lines.empty() || attempt.lines.back().number != line) attempt.lines.push_back({line, {}});
+    if (attempt.lines.size() > max_imported_fields || place > max_table_columns) {
+      attempt.fault = fmt::format("a table has at most {} rows and {} columns", max_imported_fields, max_table_columns);
+      return;
+    }
+    attempt.lines.back().cells.resize(place);
+    attempt.lines.back().cells.back() = text;
+    attempt.merit.first += read_figure(text) ? 1 : 0;
+    ++attempt.merit.second;
+  }
+}
+
+Attempt read_with(std::string_view csv, std::string delimiter, const std::optional<std::string>& encoding) {
+  Reader reader{layout_of_cells(std::move(delimiter)), Bytes{csv}, {.encoding = encoding}, {.rejects = false}};
+  Attempt attempt;
+  for (const Batch* batch = reader.next(); batch != nullptr && attempt.fault.empty(); batch = reader.next()) {
+    add_cells(batch->tables[1], attempt);
+  }
+  const Report report = reader.finish();
+  const auto problem = std::ranges::find(report.problems, Level::error, &Problem::level);
+  if (!attempt.fault.empty() || problem == report.problems.end()) return attempt;
+  attempt.fault =
+      problem->code == Code::encoding
+          ? fmt::format(R"(line {} is not {} text; the option "encoding" names another, such as windows-1252)",
+                        problem->line, encoding.value_or("UTF-8"))
+          : fmt::format("line {}: {}", problem->line, problem->message);
+  return attempt;
+}
+
+/// Such as `12`, `12.0` or `1,200`.
+std::optional<std::size_t> take_count(std::string_view& text) {
+  constexpr std::size_t most_digits = 9;
+  std::string digits{text.substr(0, chars::leading_digits(text))};
+  if (digits.empty() || digits.size() > most_digits) return std::nullopt;
+  text.remove_prefix(digits.size());
+  std::string_view rest = text;
+  if (chars::skip(rest, ',') || chars::skip(rest, '.') || chars::skip_no_break_space(rest)) {
+    const std::string_view more = rest.substr(0, chars::leading_digits(rest));
+    const bool groups = more.size() == 3 && digits.size() <= 3;
+    if (groups) digits += more;
+    if (groups || more == "0" || more == "00") text = rest.substr(more.size());
+  }
+  return std::stoul(digits);
+}
+
+bool is_in(std::string_view word, std::string_view list) {
+  for (std::size_t begin = 0; begin < list.size();) {
+    const std::size_t end = std::min(list.find(' ', begin), list.size());
+    if (list.substr(begin, end - begin) == word) return true;
+    begin = end + 1;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<Line> read_sheet(std::string_view csv, const std::optional<std::string>& encoding) {
+  if (csv.starts_with("PK\3\4") || csv.starts_with("\xD0\xCF\x11\xE0")) {
+    throw UsageError("this is a workbook or a document; save the table as CSV");
+  }
+  Attempt best = read_with(csv, ",", encoding);
+  for (const char* const delimiter : {";", "\t", "|"}) {
+    if (Attempt other = read_with(csv, delimiter, encoding); other.merit > best.merit) best = std::move(other);
+  }
+  if (!best.fault.empty()) throw UsageError(best.fault);
+  if (best.lines.empty()) throw UsageError("the table is empty");
+  return std::move(best.lines);
+}
+
+std::optional<Figure> read_figure(std::string_view cell) {
+  // What keeps a spreadsheet from making a date of a range.
+  if (!chars::skip(cell, '\'') && chars::skip(cell, "=\"")) chars::skip_last(cell, "\"");
+  const auto first = take_count(cell);
+  if (!first) return std::nullopt;
+  Figure figure{*first};
+  cell = chars::trim_spaces(cell);
+  if (cell.empty() || cell == "." || chars::same_letters(cell, "bytes") || chars::same_letters(cell, "byte"))
+    return figure;
+  const auto skip = [&](std::string_view mark) { return chars::skip_letters(cell, mark); };
+  const bool is_range =
+      std::ranges::any_of(std::initializer_list<std::string_view>{"-", "\u2013", "\u2014", "\u2011", "\u2212", "..",
+                                                                  ":", "to", "thru", "through"},
+                          skip);
+  if (!is_range && !skip(",") && !skip(".")) return std::nullopt;
+  cell = chars::trim_spaces(cell);
+  const auto second = take_count(cell);
+  if (!second || !cell.empty()) return std::nullopt;
+  (is_range ? figure.last : figure.decimals) = second;
+  return figure;
+}
+
+Words::Words(std::string_view text) {
+  const std::string joined = words_of(text);
+  for (std::size_t begin = 0; begin < joined.size();) {
+    const std::size_t end = std::min(joined.find('_', begin), joined.size());
+    words_.push_back(joined.substr(begin, end - begin));
+    begin = end + 1;
+  }
+}
+
+bool Words::has(std::string_view list) const {
+  return std::ranges::any_of(words_, [&](const std::string& word) { return is_in(word, list); });
+}
+
+bool Words::all_in(std::string_view list) const {
+  return !words_.empty() && std::ranges::all_of(words_, [&](const std::string& word) { return is_in(word, list); });
+}
+
+}  // namespace rowcall::detail::table
