@@ -2,10 +2,8 @@
 #include <string>
 
 #include <rowcall/draft/ssis.hpp>
-#include <rowcall/errors.hpp>
 
-#include "support/target.hpp"
-#include "value/text.hpp"
+#include "support/drafts.hpp"
 
 namespace rowcall::fuzz {
 namespace {
@@ -25,10 +23,8 @@ std::string package_with(std::string_view expression) {
 <path startId="1" endId="4"/></pipeline></Executable>)");
 }
 
-void try_import(std::string_view xml) try {
-  for (const std::string& note : import_ssis(xml).notes) require(detail::is_utf8(note), "a note is text");
-} catch (const UsageError& error) {
-  require(detail::is_utf8(error.what()), "a refusal is text");
+void try_import(std::string_view xml) {
+  checked_draft([&] { return import_ssis(xml); });
 }
 
 }  // namespace

@@ -1,17 +1,13 @@
 // A table of fields, imported with no options and with many.
 #include <rowcall/draft/table.hpp>
-#include <rowcall/errors.hpp>
 
-#include "support/target.hpp"
-#include "value/text.hpp"
+#include "support/drafts.hpp"
 
 namespace rowcall::fuzz {
 namespace {
 
-void try_import(std::string_view csv, const TableOptions& options) try {
-  for (const std::string& note : import_table(csv, options).notes) require(detail::is_utf8(note), "a note is text");
-} catch (const UsageError& error) {
-  require(detail::is_utf8(error.what()), "a refusal is text");
+void try_import(std::string_view csv, const TableOptions& options) {
+  checked_draft([&] { return import_table(csv, options); });
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ std::optional<Draft> checked_draft(Make make) try {
   const Draft draft = make();
   const std::string json = to_json(draft.spec);
   require(detail::is_utf8(json), "a draft is UTF-8");
+  for (const std::string& note : draft.notes) require(detail::is_utf8(note), "a note is text");
   require(draft.loads || !draft.notes.empty(), "a draft that does not load says why");
   if (draft.loads) require(to_json(Layout::from_json(json).spec()) == json, "a draft reads back as it was written");
   return draft;
