@@ -49,5 +49,5 @@ def test_what_is_no_layout(tmp_path):
 def test_a_large_file_is_not_read_as_a_layout(tmp_path):
     with open(tmp_path / "data.txt", "wb") as file:
         file.truncate(65 << 20)
-    with pytest.raises(rowcall.LayoutError, match="is it the source"):
+    with pytest.raises(rowcall.LayoutError, match="is this the data"):
         rowcall.Layout(tmp_path / "data.txt")
