@@ -23,6 +23,15 @@ add_executable(rowcall_core_tests tests/cpp/core_test.cpp)
 target_link_libraries(rowcall_core_tests PRIVATE rowcall_test_main rowcall::core)
 add_test(NAME rowcall_core_tests COMMAND rowcall_core_tests)
 
+# A program of its own, as it replaces operator new and stands between the library and the system.
+file(GLOB fault_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/faults/*.cpp)
+add_executable(rowcall_fault_tests ${fault_sources})
+target_link_libraries(rowcall_fault_tests PRIVATE rowcall_test_main rowcall_reference)
+# ThreadSanitizer brings an operator new too.
+target_link_options(rowcall_fault_tests PRIVATE
+  LINKER:--wrap=read,--wrap=pread,--wrap=pwrite,--wrap=mmap,--wrap=munmap,--allow-multiple-definition)
+add_test(NAME rowcall_fault_tests COMMAND rowcall_fault_tests)
+
 add_executable(stock_ledger examples/stock-ledger/main.cpp)
 target_link_libraries(stock_ledger PRIVATE rowcall::rowcall)
 add_executable(meter_service examples/meter-service/main.cpp)

@@ -1,8 +1,12 @@
 #include "layout/json.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <new>
+#include <vector>
 
+// Its checks in a debug build use memory that it may have failed to get.
+#define SIMDJSON_DEVELOPMENT_CHECKS 0
 #include <simdjson.h>
 
 #include <rowcall/limits.hpp>
@@ -75,7 +79,7 @@ class TreeReader {
       ondemand::field field;
       check(std::move(member).get(field));
       std::string_view key;
-      check(field.unescaped_key().get(key));
+      check(unescape(field.key()).get(key));
       Json& item = json.items.emplace_back();
       item.key = key;
       read_value(field.value(), item, depth + 1);
@@ -105,7 +109,9 @@ class TreeReader {
     token = token.substr(0, token.find_last_not_of(json_space) + 1);
     if (token.starts_with('"')) {
       json.kind = Json::Kind::string;
-      if (value.get_string().get(token) != simdjson::SUCCESS) fail_at(start, R"(bad escape; a backslash is \\)");
+      ondemand::raw_json_string raw;
+      if (value.get_raw_json_string().get(raw) != simdjson::SUCCESS || unescape(raw).get(token) != simdjson::SUCCESS)
+        fail_at(start, R"(bad escape; a backslash is \\)");
     } else if (token == "true" || token == "false") {
       json.kind = Json::Kind::boolean;
     } else if (is_json_number(token)) {
@@ -114,6 +120,12 @@ class TreeReader {
       fail_at(start, fmt::format("expected a value, found {}", detail::in_quotes(token)));
     }
     json.text = token;
+  }
+
+  /// The view lasts until the next call. simdjson does not notice if it fails to get its own buffer for this.
+  simdjson::simdjson_result<std::string_view> unescape(ondemand::raw_json_string raw) {
+    std::uint8_t* to = unescaped_.data();
+    return parser_.unescape(raw, to);
   }
 
   void check(simdjson::error_code error) {
@@ -144,6 +156,7 @@ class TreeReader {
 
   simdjson::padded_string padded_;
   std::string_view text_;
+  std::vector<std::uint8_t> unescaped_ = std::vector<std::uint8_t>(text_.size() + simdjson::SIMDJSON_PADDING);
   ondemand::parser parser_;
   ondemand::document document_;
   std::size_t values_ = 0;

@@ -25,7 +25,7 @@ LAYOUT = {
             "ragged": True,
             "fields": [
                 {"name": "n", "width": 4, "type": "int"},
-                {"name": "text", "width": TEXT},
+                {"name": "text", "width": TEXT, "trim": "none"},
                 {"width": "rest"},
             ],
         },
