@@ -11,7 +11,7 @@ struct Own {};
 template <class Thrown, class Action>
 void expect(std::string_view label, Action action) {
   try {
-    action();
+    static_cast<void>(action());
   } catch (const Thrown&) {
     std::cout << "caught " << label << '\n';
   }
