@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from bench import cpp, feature_rates, first, frames, interfaces, loading, mainframe, memory, reading, report
+from bench import cpp, feature_rates, first, frames, interfaces, loading, mainframe, memory, reading, report, spark
 from bench.case import size_name
 from bench.chart import chart
 from bench.peers import THREADS
@@ -32,6 +32,7 @@ PARTS: dict[str, Callable[[Session], Iterator[report.Row]]] = {
     "cpp": cpp.cpp,
     "header": cpp.header,
     "load": loading.load,
+    "spark": spark.spark,
 }
 
 

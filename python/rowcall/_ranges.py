@@ -38,7 +38,9 @@ class Range:
 
     def read(self, source: OneSource, *, threads: int | None = None) -> Result:
         """As `rowcall.read`."""
-        return Result(self.layout, _native.read(self.layout._compiled, _again(source), self._options(threads), None))
+        return Result(
+            self.layout, _native.read(self.layout._compiled, _rereadable(source), self._options(threads), None)
+        )
 
     def batches(
         self, source: OneSource, *, on_reject: RowFunction | None = None, threads: int | None = None
@@ -53,7 +55,7 @@ class Range:
         return (Table(block[-1]) for block in iter(cursor.next, None) if block[-1] is not None)
 
     def _cursor(self, source: OneSource, threads: int | None, *, rejects: bool) -> _native.Cursor:
-        return _native.Cursor(self.layout._compiled, _again(source), self._options(threads), rejects)
+        return _native.Cursor(self.layout._compiled, _rereadable(source), self._options(threads), rejects)
 
     def _options(self, threads: int | None) -> _native.Options:
         options = native_options(self.layout, threads, None, None, None, None, None)
@@ -90,7 +92,8 @@ def split(
     """
     if operator.index(split_bytes) < 1:
         raise ValueError(f"split_bytes must be 1 or more, not {split_bytes}")
-    job = Job(_again(source), layout, threads, name, params, encoding, as_of, levels, progress)
+    _rereadable(source)
+    job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
     ((ranges, found),) = job.run(_native.split, [min(split_bytes, _LARGEST_SPLIT)])
     if strict and not found.ok:
         raise InvalidFile(Report(found))
@@ -99,7 +102,7 @@ def split(
 
 def can_split(source: OneSource) -> bool:
     """False for a file that can only be read from its start, such as a compressed one: `split` gives it one range."""
-    return _native.can_split(_again(source))
+    return _native.can_split(_rereadable(source))
 
 
 def join_reports(reports: Iterable[Report]) -> Report:
@@ -110,7 +113,8 @@ def join_reports(reports: Iterable[Report]) -> Report:
     return Report(_native.join_reports([report._found.receipt for report in reports]))
 
 
-def _again(source: OneSource) -> _native._Source:
+def _rereadable(source: OneSource) -> _native._Source:
+    """Refuses a source that cannot be read twice."""
     found = inputs_of(source)
     if type(found) is not Input:
         raise ValueError("ranges are of one regular file's path, or of bytes: not of a stream, a pattern or a list")

@@ -86,6 +86,15 @@ def test_each_range_knows_the_header_and_the_encoding():
     assert [row for part in ranges for row in part.read(data).to_pylist()] == rowcall.read(data).to_pylist()
 
 
+def test_rows_that_wait_for_a_total_are_not_copied_into_every_range():
+    row = {"name": "r", "fields": [{"name": "n", "type": "int"}], "checks": ["n = count(r)"]}
+    data = b"5000\n" * 5000
+    ranges, report = rowcall.split(data, {"format": "delimited", "records": [row]}, 1000)
+    assert len(ranges) > 1
+    assert ranges[-1].begin <= 1000 * len(b"5000\n")
+    assert rowcall.join_reports(part.read(data).report for part in ranges) == report
+
+
 def test_misuse(path):
     for source in [io.BytesIO(DATA), [path], path.with_name("*.txt")]:
         with pytest.raises(ValueError, match="one regular file"):
