@@ -12,6 +12,8 @@ namespace rowcall {
 inline constexpr std::size_t default_max_record_bytes = std::size_t{16} << 20U;
 /// The rows of one repeating group in one row.
 inline constexpr std::size_t max_repeats = 10'000;
+/// Blank or comment lines in a row, after a set or a continued line that may yet go on.
+inline constexpr std::size_t max_undecided_lines = 1'000'000;
 /// The last line on which a header may start.
 inline constexpr std::uint32_t max_header_line = 100;
 /// How many line breaks the quoted names of a header may hold in all.
@@ -20,6 +22,8 @@ inline constexpr std::uint32_t max_header_breaks = 1000;
 inline constexpr std::size_t max_header_columns = 1'000'000;
 /// A read that keeps its tables keeps its rejects too. Its `max_held_rejects` may say otherwise.
 inline constexpr std::uint64_t default_max_held_rejects = 10'000'000;
+/// That one source is split into.
+inline constexpr std::uint64_t max_ranges = 100'000;
 
 // Of a layout.
 

@@ -19,13 +19,12 @@
 
 #include <rowcall/export.hpp>
 #include <rowcall/layout.hpp>
+#include <rowcall/limits.hpp>
 #include <rowcall/options.hpp>
 #include <rowcall/reader.hpp>
 #include <rowcall/report.hpp>
 
 namespace rowcall {
-
-inline constexpr std::uint64_t max_ranges = 100'000;
 
 struct [[nodiscard]] Split {
   Report report;              ///< Of the whole source.

@@ -117,8 +117,6 @@ void frame_from_lines(Block& block) {
   }
 }
 
-constexpr std::size_t max_undecided_lines = 1'000'000;
-
 /// Does a set or a continued line that may yet go on have too many blank lines and comments after it?
 bool idles_too_long(const Block& block) {
   if (block.lines.list.size() <= max_undecided_lines || block.framed == &block.lines || block.pause) return false;
