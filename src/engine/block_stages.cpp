@@ -64,8 +64,10 @@ std::size_t BlockStages::bytes_wanted(bool exact) const {
   wanted = std::min(wanted, std::max(most_lines_ * line_bytes_, 4 * kibibyte));
   if (!exact) return wanted;
   // A record that is longer than a block is framed again with twice the text each time, but not far past its limit.
-  const std::size_t limit = setup_.spec().max_record_bytes;
-  return std::max(wanted, tail_.size() > limit ? tail_.size() : std::min(tail_.size(), limit - tail_.size() + wanted));
+  for (const std::size_t limit : {setup_.spec().max_record_bytes, longest_tail(setup_.spec())}) {
+    if (tail_.size() <= limit) return std::max(wanted, std::min(tail_.size(), limit - tail_.size() + wanted));
+  }
+  return std::max(wanted, tail_.size());
 }
 
 Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {

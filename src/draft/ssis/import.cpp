@@ -78,8 +78,9 @@ class FlowFollower {
   void add_branch(Branch branch) {
     size_ += branch.row.size() + (branch.condition ? branch.condition->text.size() / 16 : 0);
     if (branches_.size() == max_record_types || size_ > max_imported_fields) {
-      throw UsageError(fmt::format("its splits give more than {} records, or {} fields in all", max_record_types,
-                                   max_imported_fields));
+      throw UsageError(fmt::format(
+          "its splits give more than {} records, or {} fields in all (max_record_types, max_imported_fields)",
+          max_record_types, max_imported_fields));
     }
     branches_.push_back(std::move(branch));
   }

@@ -68,7 +68,8 @@ class Translator::Attempt {
     for (const Step& step : parse_expression(source)) {
       Term term = apply(step, std::span{results}.last(step.operands));
       if (term.text.size() > max_imported_expression_bytes) {
-        throw Untranslatable(fmt::format("it would be longer than {} bytes", max_imported_expression_bytes));
+        throw Untranslatable(fmt::format("it would be longer than {} bytes (max_imported_expression_bytes)",
+                                         max_imported_expression_bytes));
       }
       results.resize(results.size() - step.operands);
       results.push_back(std::move(term));

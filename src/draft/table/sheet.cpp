@@ -41,7 +41,8 @@ void add_cells(const Rows& cells, Attempt& attempt) {
     if (text.empty()) continue;
     if (attempt.lines.empty() || attempt.lines.back().number != line) attempt.lines.push_back({line, {}});
     if (attempt.lines.size() > max_imported_fields || place > max_table_columns) {
-      attempt.fault = fmt::format("a table has at most {} rows and {} columns", max_imported_fields, max_table_columns);
+      attempt.fault = fmt::format("a table has at most {} rows and {} columns (max_imported_fields, max_table_columns)",
+                                  max_imported_fields, max_table_columns);
       return;
     }
     attempt.lines.back().cells.resize(place);
