@@ -13,6 +13,12 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DI
 list(FILTER library_sources EXCLUDE REGEX "^src/(cli|os/command)/")
 # Packing a frame's members into vectors costs more than storing them one by one.
 set_source_files_properties(src/scan/framers.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # It sees an overlap that is not there when a literal is put before a string (GCC's bug 105329), as drafts often do.
+  set(draft_sources ${library_sources})
+  list(FILTER draft_sources INCLUDE REGEX "^src/draft/")
+  set_source_files_properties(${draft_sources} PROPERTIES COMPILE_OPTIONS -Wno-restrict)
+endif()
 include(cmake/catalog.cmake)
 add_library(rowcall STATIC ${library_sources})
 target_link_libraries(rowcall PUBLIC rowcall::core PRIVATE $<BUILD_INTERFACE:rowcall_internals>)
