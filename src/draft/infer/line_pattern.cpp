@@ -51,7 +51,8 @@ std::string_view take_word(std::string_view& line, std::string_view delimiter) {
 
 /// The part of a word that changes from file to file: `5` in `rows=5,` and in a line that starts `TRL5`.
 std::string_view value_in(std::string_view word, bool starts_line) {
-  while (word.front() == '"' || word.front() == '[' || (word.front() == '(' && !is_figure(word))) word.remove_prefix(1);
+  while (word.front() == '"' || word.front() == '[' || (word.front() == '(' && !decode_float(word)))
+    word.remove_prefix(1);
   const std::size_t letters = leading_letters(word);
   if (letters > 0 && (word[letters] == '=' || word[letters] == ':')) {
     word.remove_prefix(letters + 1);
