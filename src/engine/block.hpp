@@ -173,8 +173,8 @@ struct Block {
   SetFrames sets;
   Frames* framed = &lines;  ///< The one of these four that the format uses.
   bool ascii = false;
-  std::string_view unusual;  ///< The stretches of `text` that hold a NUL or more than ASCII.
-  bool suspect = false;      ///< It may hold a NUL, a byte-order mark or a no-break space.
+  bool utf8 = false;     ///< All of `text` is known to be valid.
+  bool suspect = false;  ///< It may hold a NUL, a byte-order mark or a no-break space.
   bool no_break_spaces = false;
   CharacterStarts starts;
   bool wide_positions = false;  ///< A fixed-width position must be looked up in `starts`.

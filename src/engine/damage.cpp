@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/binary_framing.hpp"
-#include "engine/framing.hpp"
+
 #include "value/text.hpp"
 
 namespace rowcall::detail {
@@ -19,15 +19,6 @@ Finding undecodable(const Block& block, std::uint32_t frame) {
     if (!is_utf8(block.text_of({at, span.end}).substr(0, size))) break;
   }
   return {frame, Code::encoding, encoding_message(block), Span{at, at + 1}};
-}
-
-/// What is unusual in the block, less a last character that lies in its tail, and may be cut.
-std::string_view whole_characters(const Block& block) {
-  std::string_view text = block.unusual;
-  for (std::size_t end = block.text.size(); end > block.framed->consumed && !chars::is_ascii(block.text[end - 1]);
-       --end)
-    text.remove_suffix(1);
-  return text;
 }
 
 /// Bytes that decode, but show that the file is not the text that it was taken for.
@@ -107,8 +98,7 @@ void find_damage(Block& block) {
   block.damage.clear();
   if (block.plan->binary) return find_cut_record(block);
   const bool may_split_characters = block.setup.unended && block.setup.unit != Unit::character;
-  if (!block.ascii && (may_split_characters || !is_utf8(whole_characters(block)))) {
-    if (block.format() == Format::fixed && block.wide_positions && !block.setup.unended) mark_stray_bytes(block);
+  if (!block.ascii && (may_split_characters || !block.utf8)) {
     for (std::uint32_t frame = 0; frame < block.frames().size(); ++frame) {
       if (!is_utf8(block.text_of(block.frame(frame).span()))) block.damage.push_back(undecodable(block, frame));
     }

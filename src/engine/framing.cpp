@@ -56,17 +56,22 @@ void survey_text(Block& block) {
   const std::int8_t least =
       std::min(scan::least_byte(block.text.substr(0, known.begin)), scan::least_byte(block.text.substr(known.end)));
   block.ascii = least >= 0;
-  block.unusual = {};
+  std::string_view unusual;
   if (least <= 0) {
     char* const room = block.arena.allocate<char>(block.text.size());
-    block.unusual = {room, scan::gather_unusual(block.text, room)};
-    block.arena.shrink_last(room + block.unusual.size());
+    unusual = {room, scan::gather_unusual(block.text, room)};
+    block.arena.shrink_last(room + unusual.size());
   }
-  block.suspect = scan::has_suspect_byte(block.unusual);
-  block.no_break_spaces = block.suspect && block.unusual.find(chars::no_break_space) != std::string_view::npos;
+  block.suspect = scan::has_suspect_byte(unusual);
+  block.no_break_spaces = block.suspect && unusual.find(chars::no_break_space) != std::string_view::npos;
+  block.utf8 = is_utf8(unusual);
   block.wide_positions = !block.ascii && block.format() == Format::fixed && block.setup.unit != Unit::utf8_byte;
-  if (block.wide_positions) scan::character_starts(block.text, block.starts);
-  if (block.wide_positions && block.setup.unit == Unit::double_byte) mark_second_bytes(block);
+  if (!block.wide_positions) return;
+  scan::character_starts(block.text, block.starts);
+  // A byte that does not decode gets a position, as it has in the single-byte encoding that it most likely is of.
+  if (!block.utf8)
+    for_each_stray_byte(block.text, block.chunk.ending == Ending::file, [&](std::size_t at) { mark_start(block, at); });
+  if (block.setup.unit == Unit::double_byte) mark_second_bytes(block);
 }
 
 /// Leaves out the first frame that passes the limit, and those after it. The text's unframed rest counts as one more.
@@ -130,10 +135,6 @@ bool idles_too_long(const Block& block) {
 
 }  // namespace
 
-void mark_stray_bytes(Block& block) {
-  for_each_stray_byte(block.text, block.chunk.ending == Ending::file, [&](std::size_t at) { mark_start(block, at); });
-}
-
 void decode_text(Block& block) {
   const bool last = block.chunk.ending == Ending::file;
   block.arena.reset();
@@ -182,7 +183,7 @@ void frame_text(Block& block, std::uint32_t single_lines_until) {
   if (setup.unended) {
     block.lines.clear();
     survey_text(block);
-    if (block.wide_positions && !is_utf8(block.unusual)) mark_stray_bytes(block);
+
     scan::by_length(block.text, block.chunk.ending, *setup.unended, block.wide_positions ? &block.starts : nullptr,
                     block.lines);
     stop_at_long_frame(block, 0);

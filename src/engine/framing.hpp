@@ -8,9 +8,6 @@
 
 namespace rowcall::detail {
 
-/// Gives each byte that does not decode a position, as it has in the single-byte encoding that it most likely is of.
-void mark_stray_bytes(Block& block);
-
 /// Sets the block's `text`, and forgets what was worked out from the last one.
 void decode_text(Block& block);
 
