@@ -214,7 +214,7 @@ FIXED_BATCHES = """\
         (SALES + "Lines: 6\n", {"footer": ["lines = count(*)"]}),
         (SALES + "Total|7.75\n", {"footer": ["total = sum(row.price)"]}),
         (SALES + "3 rows, total 7.75\n", {"footer": ["rows = count(row)", "rows_total = sum(row.price)"]}),
-        ("HDR|20260301\nid|n\n4|25\n7|35\nTRL|60\n", {"footer": ["trl = sum(row.n)"]}),
+        ("HDR|20260301\nid|n\n4|25\n7|15\n8|11\n9|9\nTRL|60\n", {"footer": ["trl = sum(row.n)"]}),
         ("H|20260301\nD|4|a|2.5\nD|7|b|3.5\nT|2|6.0\n", {"t": ["field_2 = count(d)", "field_3 = sum(d.field_4)"]}),
         (SALES + "(3 rows)\n", {"footer": ["rows = count(row)"]}),
         (SALES + "Rows: 9\n", {}),
