@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kibibyte = 1024;
 constexpr std::size_t usual_block = 384 * kibibyte;
 
-/// A block should stay near the second cache, and hold enough rows to pay for each column's setting up.
+/// A block should stay in the caches, and hold enough rows to pay for each column's setting up.
 std::size_t block_size(const Plan& plan, std::size_t asked) {
   constexpr std::size_t largest = 64 * kibibyte * kibibyte;
   // Each turn around a circle of records goes over the whole block.
