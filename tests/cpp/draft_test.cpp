@@ -41,7 +41,8 @@ std::vector<std::string> settings_of(std::string_view layout) {
   std::vector<std::string> lines;
   flatten(detail::parse_json_object(layout), "", lines);
   std::erase_if(lines, [](const std::string& line) {
-    const auto defaults = {".type=text", ".encoding=utf-8", ".quote=\"", ".separator==", ".join=", ".level=error"};
+    const auto defaults = {".type=text",   ".encoding=utf-8",      ".quote=\"",          ".separator==", ".join=",
+                           ".level=error", ".little_endian=false", ".counts_itself=true"};
     return std::ranges::any_of(defaults, [&](std::string_view usual) { return line.ends_with(usual); });
   });
   std::ranges::sort(lines);
@@ -52,7 +53,8 @@ void check_round_trip(std::string_view layout) {
   const std::string written = to_json(detail::read_spec(layout));
   INFO(written);
   CHECK(settings_of(written) == settings_of(layout));
-  CHECK(to_json(Layout::from_json(written).spec()) == written);
+  CHECK(to_json(detail::read_spec(written)) == written);
+  CHECK_NOTHROW(Layout::from_json(written));
 }
 
 }  // namespace

@@ -75,6 +75,7 @@ def test_encodings():
     [
         ("A/N", "", b"007", "007", None),
         ("Alpha Numeric", "", b"007", "007", None),
+        ("Y/N", "", b"Y", "Y", None),
         ("X (3)", "", b"007", "007", None),
         ("VARCHAR(3)", "", b"007", "007", None),
         ("N", "", b"007", 7, None),

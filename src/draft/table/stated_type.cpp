@@ -24,7 +24,7 @@ constexpr auto type_words = std::to_array<std::pair<Kind, std::string_view>>({
     {Kind::date, "date dt datum fecha"},
     {Kind::time, "time tm"},
     {Kind::text,
-     "a an ans x c char character characters chr text texte texto string str alpha alphabetic alphanum alphanumeric "
+     "a an ans x y c char character characters chr text texte texto string str alpha alphabetic alphanum alphanumeric "
      "alphameric alphanumerisch alphanumérique alfanumérico varchar varchar2 nvarchar nchar id blank spaces filler"},
     {Kind::boolean, "bool boolean"},
     {Kind::floating, "float double real"},
