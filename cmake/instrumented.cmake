@@ -12,11 +12,24 @@ endif()
 string(APPEND CMAKE_CXX_FLAGS " -gline-tables-only ${flags_for_${ROWCALL_INSTRUMENT}}")
 
 include(cmake/precompile.cmake)
+rowcall_share_precompiled_header(rowcall_fault_tests)
 target_compile_options(rowcall PRIVATE "SHELL:-Xclang -fno-pch-timestamp") # For ccache.
 
 get_directory_property(test_programs TESTS) # Each test is a program of the same name.
 add_custom_target(rowcall_test_programs)
 add_dependencies(rowcall_test_programs ${test_programs})
+
+if(ROWCALL_INSTRUMENT STREQUAL "thread")
+  # Only the tests that speak of threads are built.
+  set(threaded_sources "")
+  foreach(source IN LISTS test_sources)
+    file(STRINGS ${source} mentions REGEX "thread")
+    if(mentions)
+      list(APPEND threaded_sources ${source})
+    endif()
+  endforeach()
+  set_property(TARGET rowcall_tests PROPERTY SOURCES ${threaded_sources})
+endif()
 
 if(ROWCALL_INSTRUMENT STREQUAL "address")
   file(GLOB fuzz_support CONFIGURE_DEPENDS tests/fuzz/support/*.cpp)
