@@ -13,6 +13,7 @@
 #include "engine/show.hpp"
 #include "scan/pack.hpp"
 #include "scan/spans.hpp"
+#include "value/in_place.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -70,11 +71,9 @@ expr::Operand operand_of(Block& block, Table& table, const Input& input) {
   }
 }
 
-std::vector<expr::Operand> operands_of(Block& block, Table& table, const Formula& formula) {
-  std::vector<expr::Operand> operands;
-  operands.reserve(formula.inputs.size());
-  for (const Input& input : formula.inputs) operands.push_back(operand_of(block, table, input));
-  return operands;
+std::span<const expr::Operand> operands_of(Block& block, Table& table, const Formula& formula) {
+  return build_each(block.arena, formula.inputs.size(),
+                    [&](std::size_t slot) { return operand_of(block, table, formula.inputs[slot]); });
 }
 
 bool is_by_key(const Block& block, const Table& table, const Formula& formula) {
@@ -159,7 +158,7 @@ std::string values_seen(const Block& block, const Table& table, const Formula& f
 void apply_check(Block& block, Table& table, const RowCheck& check) {
   const Level level = block.setup.level_of(check.name, check.level);
   if (level == Level::off) return;
-  const std::vector<expr::Operand> operands = operands_of(block, table, check.rule);
+  const std::span operands = operands_of(block, table, check.rule);
   const Column holds = check.rule.expression.evaluate(operands, table.size(), block.arena);
   auto* const broken = block.arena.allocate<State>(holds.size);
   for (std::size_t row = 0; row < holds.size; ++row) {

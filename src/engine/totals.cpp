@@ -9,6 +9,7 @@
 #include "engine/groups.hpp"
 #include "engine/show.hpp"
 #include "engine/subtotals.hpp"
+#include "value/in_place.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -76,9 +77,8 @@ class BlockChecker {
         totals_(totals) {}
 
   void run(Level level) {
-    for (const Formula& formula : check_.stated) {
-      if (table_.size() != 0) stated_.push_back(evaluate(block_, table_, formula));
-    }
+    stated_ = build_each(block_.arena, table_.size() == 0 ? 0 : check_.stated.size(),
+                         [&](std::size_t slot) { return evaluate(block_, table_, check_.stated[slot]); });
     keep_claims(0, block_.first_groups);
     if (segments_.size() > 1) keep_claims(segments_.size() - 1, block_.last_groups);
     if (segments_.size() > 2) check_whole_groups(level);
@@ -86,10 +86,14 @@ class BlockChecker {
 
  private:
   void keep_claims(std::size_t segment, GroupPart& part) {
+    // A record's checks follow each other, and have their places in common.
+    const bool follows =
+        index_ > 0 && block_.plan->group_checks[index_ - 1].owner == check_.owner && !part.claims[index_ - 1].empty();
     for (std::uint32_t row = bounds_[segment]; row < bounds_[segment + 1]; ++row) {
       Claim& claim = part.claims[index_].emplace_back();
       for (const Column& column : stated_) claim.stated.push_back(cell_at(column, row));
-      claim.where = problem_of(block_, {.frame = table_.frames[row], .code = Code::total}, 0);
+      claim.where = follows ? part.claims[index_ - 1][row - bounds_[segment]].where
+                            : problem_of(block_, {.frame = table_.frames[row], .code = Code::total}, 0);
     }
   }
 
@@ -111,11 +115,11 @@ class BlockChecker {
       }
     }
     if (count == 0) return;
-    std::vector<expr::Operand> operands;
-    operands.reserve(stated_.size() + check_.totals.size());
-    for (const Column& column : stated_) operands.push_back({take(column, {rows, count}, block_.arena)});
-    for (const std::size_t total : check_.totals)
-      operands.push_back({take(totals_[total], {groups, count}, block_.arena)});
+    const std::span operands = build_each(block_.arena, stated_.size() + check_.totals.size(), [&](std::size_t slot) {
+      return expr::Operand{slot < stated_.size()
+                               ? take(stated_[slot], {rows, count}, block_.arena)
+                               : take(totals_[check_.totals[slot - stated_.size()]], {groups, count}, block_.arena)};
+    });
     judge(check_, operands, count, block_.arena, [&](std::size_t at, std::string message) {
       block_.problems.push_back(problem_of(
           block_,
@@ -130,7 +134,7 @@ class BlockChecker {
   Table& table_;
   Indexes bounds_;
   std::span<const Column> totals_;
-  std::vector<Column> stated_;
+  std::span<const Column> stated_;
 };
 
 /// Judges one check's claims on a group that has ended, a share at a time and in file order.
@@ -141,23 +145,34 @@ class ClaimChecker {
 
   void check(std::span<const Claim> claims, Arena& arena) {
     if (claims.empty()) return;
-    const std::vector<Total>& totals = block_.plan->totals;
-    std::vector<expr::Operand> operands;
-    std::vector<Cell> cells(claims.size());
-    for (std::size_t slot = 0; slot < check_.stated.size(); ++slot) {
-      std::ranges::transform(claims, cells.begin(), [slot](const Claim& claim) { return claim.stated[slot]; });
-      operands.push_back({column_of(check_.stated[slot].expression.type(), cells, arena)});
-    }
-    for (const std::size_t total : check_.totals) {
-      const Subtotal& whole = group_.totals[total];
-      const std::int64_t* const wraps = totals[total].kind == Total::Kind::sum ? &whole.wraps : nullptr;
-      operands.push_back({finished({column_of(totals[total].type, {&whole.cell, 1}, arena), wraps}, arena), true});
-    }
+
+    const std::size_t stated = check_.stated.size();
+    const std::span operands = build_each(arena, stated + check_.totals.size(), [&](std::size_t slot) {
+      return expr::Operand{
+          slot < stated ? stated_column(claims, slot, arena) : whole_total(check_.totals[slot - stated], arena),
+          slot >= stated};
+    });
     judge(check_, operands, claims.size(), arena,
           [&](std::size_t row, std::string message) { fail(claims[row], std::move(message)); });
   }
 
  private:
+  Column stated_column(std::span<const Claim> claims, std::size_t slot, Arena& arena) const {
+    const ValueType type = check_.stated[slot].expression.type();
+    if (claims.size() == 1) return column_of(type, {&claims[0].stated[slot], 1}, arena);
+    std::vector<Cell> cells(claims.size());
+    std::ranges::transform(claims, cells.begin(), [slot](const Claim& claim) { return claim.stated[slot]; });
+    return column_of(type, cells, arena);
+  }
+
+  Column whole_total(std::size_t index, Arena& arena) const {
+    const Total& total = block_.plan->totals[index];
+    const Subtotal& whole = group_.totals[index];
+    return finished(
+        {column_of(total.type, {&whole.cell, 1}, arena), total.kind == Total::Kind::sum ? &whole.wraps : nullptr},
+        arena);
+  }
+
   /// Lists what a report could list, and the last to start by the watched line. The others are only counted.
   void fail(const Claim& claim, std::string message) {
     std::vector<Problem>& problems = block_.problems;
@@ -191,14 +206,12 @@ void add_up_groups(Block& block) {
     part->claims.resize(plan.group_checks.size());
     for (std::vector<Claim>& claims : part->claims) claims.clear();
   }
-  std::vector<Column> totals;
-  totals.reserve(plan.totals.size());
-  for (const Total& total : plan.totals) {
-    const Subtotals subtotals = add_up(block, total);
-    block.first_groups.totals[totals.size()] = subtotals.at(0);
-    block.last_groups.totals[totals.size()] = subtotals.at(subtotals.column.size - 1);
-    totals.push_back(finished(subtotals, block.arena));
-  }
+  const std::span totals = build_each(block.arena, plan.totals.size(), [&](std::size_t index) {
+    const Subtotals subtotals = add_up(block, plan.totals[index]);
+    block.first_groups.totals[index] = subtotals.at(0);
+    block.last_groups.totals[index] = subtotals.at(subtotals.column.size - 1);
+    return finished(subtotals, block.arena);
+  });
   for (std::size_t index = 0; index < plan.group_checks.size(); ++index) {
     const GroupCheck& check = plan.group_checks[index];
     const Level level = block.setup.level_of(check.name, check.level);

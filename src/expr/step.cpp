@@ -7,6 +7,8 @@
 #include <memory>
 #include <utility>
 
+#include "value/in_place.hpp"
+
 namespace rowcall::expr {
 namespace {
 
@@ -38,8 +40,8 @@ class Evaluation {
   }
 
   Operand compute(const Step& step) {
-    const std::span arguments{arena_.allocate<Operand>(step.arguments.size()), step.arguments.size()};
-    for (std::size_t i = 0; i < arguments.size(); ++i) std::construct_at(&arguments[i], of(*step.arguments[i]));
+    const std::span arguments = detail::build_each(arena_, step.arguments.size(),
+                                                   [&](std::size_t index) { return of(*step.arguments[index]); });
     const bool constant = std::ranges::all_of(arguments, &Operand::constant);
     return {step.kernel({arguments, constant ? 1 : rows_, step.type, arena_}), constant};
   }
