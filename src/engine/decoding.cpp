@@ -154,10 +154,11 @@ bool seems_to_mean_null(std::string_view text) {
 
 class FieldDecoder {
  public:
-  FieldDecoder(Block& block, Table& table, std::size_t index)
+  FieldDecoder(Block& block, Table& table, std::size_t index, bool values_wanted = true)
       : block_(block),
         table_(table),
         index_(index),
+        values_wanted_(values_wanted),
         field_(table.record->fields[index]),
         texts_{block.text.data(), cut_field(block, table, index), table.size(),
                block.arena.allocate<State>(table.size())} {}
@@ -230,9 +231,10 @@ class FieldDecoder {
 
   void* read_written_values() {
     const std::span spans{texts_.spans, texts_.count};
-    void* const data = field_.reading.overpunch != Overpunch::none
-                           ? read_zoned_values(block_, field_.reading, spans, texts_.states)
-                           : read_plain_values(field_.reading, texts_.text, spans, texts_.states, block_.arena);
+    void* const data =
+        field_.reading.overpunch != Overpunch::none
+            ? read_zoned_values(block_, field_.reading, spans, texts_.states)
+            : read_plain_values(field_.reading, texts_.text, spans, texts_.states, block_.arena, values_wanted_);
     for_each_in_state(texts_.states, texts_.count, State::unreadable, [&](std::size_t row) { look_again(row, data); });
     return data;
   }
@@ -317,13 +319,36 @@ class FieldDecoder {
   Block& block_;
   Table& table_;
   std::size_t index_;
+  bool values_wanted_;
   const Field& field_;
   Texts texts_;
 
   const Span* places_ = nullptr;
 };
 
+/// Then no text is null, which is all that could be wrong with it.
+bool all_start_visibly(Block& block, Table& table, std::size_t field) {
+  if (!table.record->fields[field].nulls.empty() || block.no_break_spaces || block.plan->binary) return false;
+  const Span* const spans = cut_field(block, table, field);
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(block.text.data());
+  return std::all_of(spans, spans + table.size(),
+                     [bytes](Span span) { return span.size() != 0 && bytes[span.begin] > ' '; });
+}
+
 }  // namespace
+
+void judge_field(Block& block, Table& table, std::size_t field) {
+  const Field& plan = table.record->fields[field];
+  if (!block.setup.wants.rows && table.slides == nullptr && table.columns[field].states == nullptr) {
+    const Type type = plan.reading.type.kind;
+    if (type == Type::text && (!plan.required || all_start_visibly(block, table, field))) return;
+    // If an expression does ask, a second reading finds only faults whose rows are rejected already.
+    if (type == Type::floating && plan.on_error == OnError::reject && plan.fallback.index() == 0 &&
+        plan.null_values.empty())
+      return static_cast<void>(FieldDecoder(block, table, field, false).decode());
+  }
+  field_column(block, table, field);
+}
 
 const Column& field_column(Block& block, Table& table, std::size_t field) {
   Column& column = table.columns[field];

@@ -10,6 +10,9 @@ namespace rowcall::detail {
 /// The column of a field that is read from the text. It is decoded, and its faults are found, the first time.
 const Column& field_column(Block& block, Table& table, std::size_t field);
 
+/// Finds the field's faults. Unless rows are wanted, it may leave the column unread until an expression asks.
+void judge_field(Block& block, Table& table, std::size_t field);
+
 /// A text column of these spans, trimmed and unquoted as a field with no settings would be.
 Column plain_text(Block& block, Span* spans, std::size_t count);
 

@@ -5,12 +5,10 @@
 
 namespace rowcall::detail {
 
-/// Is the field read as soon as its table is opened? Text that may be null can reject nothing, so unless its rows are
-/// wanted it waits for an expression to ask.
-inline bool is_due(const Block& block, const Table& table, const Field& field) {
-  const bool can_wait =
-      field.reading.type.kind == Type::text && !field.required && !block.setup.wants.rows && table.slides == nullptr;
-  return !field.group && !field.formula && !field.name.empty() && !can_wait;
+/// Text that nobody wants is left to `judge_field`.
+inline bool is_due(const Block& block, const Table& /*table*/, const Field& field) {
+  return !field.group && !field.formula && !field.name.empty() &&
+         (field.reading.type.kind != Type::text || block.setup.wants.rows);
 }
 
 /// Fills in each column that is plain text or plain digits in every row. One that may have a fault is left unread.

@@ -71,7 +71,8 @@ void read_bools(const char* text, std::span<const Span> spans, State* states, st
 
 }  // namespace
 
-void* read_plain_values(const Reading& reading, const char* text, std::span<Span> spans, State* states, Arena& arena) {
+void* read_plain_values(const Reading& reading, const char* text, std::span<Span> spans, State* states, Arena& arena,
+                        bool values_wanted) {
   const Type type = reading.type.kind;
   const std::size_t count = spans.size();
   const std::size_t bytes = count * with_stored(type, [](auto stored) { return sizeof stored; });
@@ -82,7 +83,7 @@ void* read_plain_values(const Reading& reading, const char* text, std::span<Span
   } else if (type == Type::decimal) {
     scan::read_decimals(numbers, reading.number.implied ? 0 : reading.type.scale, static_cast<Int128*>(data));
   } else if (type == Type::floating) {
-    scan::read_floats(numbers, static_cast<double*>(data));
+    scan::read_floats(numbers, values_wanted ? static_cast<double*>(data) : nullptr);
   } else if (type == Type::boolean) {
     read_bools(text, spans, states, static_cast<std::uint8_t*>(data));
   } else {

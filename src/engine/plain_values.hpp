@@ -11,6 +11,7 @@
 namespace rowcall::detail {
 
 /// Gives the cells in their stored form. A valid cell that is not plainly spelled becomes `unreadable`.
-void* read_plain_values(const Reading& reading, const char* text, std::span<Span> spans, State* states, Arena& arena);
+void* read_plain_values(const Reading& reading, const char* text, std::span<Span> spans, State* states, Arena& arena,
+                        bool values_wanted = true);
 
 }  // namespace rowcall::detail

@@ -228,6 +228,7 @@ HWY_FLATTEN void read_decimals(const Numbers& numbers, int shift, Int128* values
 }
 
 HWY_FLATTEN void read_floats(const Numbers& numbers, double* values) {
+  if (values == nullptr) return for_each_chunk(numbers, max_exact_power, nullptr, [](auto...) {});
   for_each_chunk(
       numbers, max_exact_power, nullptr,
       [&](std::size_t first, std::size_t count, const std::int64_t* wholes, const std::uint8_t* points) HWY_ATTR {

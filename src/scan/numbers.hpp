@@ -25,6 +25,7 @@ void read_ints(const Numbers& numbers, std::int64_t* values);
 /// `shift` is the column's scale, or 0 if the point is implied.
 void read_decimals(const Numbers& numbers, int shift, Int128* values);
 
+/// With no `values`, it only marks what is unreadable, in about half the time.
 void read_floats(const Numbers& numbers, double* values);
 
 /// Adds up the rows between each two `bounds`, where a value is `words` words long. False if one is negative or large.
