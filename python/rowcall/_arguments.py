@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import datetime as dt
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import lru_cache
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._layout import Layout
 
 Params: TypeAlias = Mapping[str, str | int | float | bool | Decimal | dt.date | dt.time | None]
 Levels: TypeAlias = Mapping[str, Literal["error", "warn", "off"]]
+RowFunction: TypeAlias = Callable[[dict[str, Any]], object]
 
 _EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.timezone.utc)
 
@@ -41,6 +42,11 @@ def native_options(
         None if as_of is None else _micros(as_of),
         dict(levels) if levels else {},
     )
+
+
+def require_function(function: object, what: str) -> None:
+    if function is not None and not callable(function):
+        raise TypeError(f"{what} must be a function, not {type(function).__name__}")
 
 
 @lru_cache

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Iterator
 
 from . import _native
+from ._arguments import RowFunction
 from ._blocks import Blocks
 from ._errors import InvalidFile
 from ._report import Report
 from ._table import Table
-
-RowFunction: TypeAlias = Callable[[dict[str, Any]], object]
 
 
 class Batches(Iterator[tuple[str, Table]]):

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
+from ._preview import visible
+
 PathLike: TypeAlias = "str | os.PathLike[str]"
 
 _WILDCARD = re.compile(r"[*?[]")
@@ -40,6 +42,11 @@ def as_text(path: str) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
+def shown(path: str) -> str:
+    """For a message, which may reach a terminal."""
+    return visible(as_text(path), 400)
+
+
 def is_url(path: str) -> bool:
     return _URL.match(path) is not None
 
@@ -63,11 +70,12 @@ def require_distinct(names: list[str]) -> None:
     """Its rows would count twice, and nothing would tell them apart."""
     if not names:
         raise ValueError("there are no sources to read: the list is empty")
-    seen = set()
+    seen: dict[str, str] = {}
     for name in names:
-        if (whole := os.path.abspath(name)) in seen:
-            raise ValueError(f"{name} is among the sources twice")
-        seen.add(whole)
+        if (real := os.path.realpath(name)) in seen:
+            also = "" if seen[real] == name else f", also as {shown(seen[real])}"
+            raise ValueError(f"{shown(name)} is among the sources twice{also}")
+        seen[real] = name
 
 
 def _files_in(folder: str) -> list[str]:

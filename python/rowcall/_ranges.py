@@ -8,13 +8,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from . import _native
-from ._arguments import Levels, Params, native_options
-from ._batches import Batches, RowFunction
+from ._arguments import Levels, Params, RowFunction, native_options, require_function
+from ._batches import Batches
 from ._errors import InvalidFile
 from ._job import Job
 from ._layout import Layout, LayoutLike
 from ._progress import Progress
-from ._reading import _require_function
 from ._report import Report
 from ._result import Result
 from ._sources import Input, OneSource, inputs_of
@@ -37,16 +36,17 @@ class Range:
         self._state = state
 
     def read(self, source: OneSource, *, threads: int | None = None) -> Result:
-        """As `rowcall.read`."""
-        return Result(
-            self.layout, _native.read(self.layout._compiled, _rereadable(source), self._options(threads), None)
-        )
+        """As `rowcall.read`. It raises `InvalidFile` only if the range has too many rejects to hold."""
+        found = _native.read(self.layout._compiled, _rereadable(source), self._options(threads), None)
+        if not (report := found.report()).receipt:  # It stopped early, which a report that is never ok cannot show.
+            raise InvalidFile(Report(report))
+        return Result(self.layout, found)
 
     def batches(
         self, source: OneSource, *, on_reject: RowFunction | None = None, threads: int | None = None
     ) -> Batches:
         """As `rowcall.batches`."""
-        _require_function(on_reject, "on_reject")
+        require_function(on_reject, "on_reject")
         return Batches(self._cursor(source, threads, rejects=on_reject is not None), False, on_reject)
 
     def rejects(self, source: OneSource, *, threads: int | None = None) -> Iterator[Table]:

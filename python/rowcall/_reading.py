@@ -7,11 +7,10 @@ from collections.abc import Mapping
 from functools import partial
 from operator import index
 from pathlib import Path
-from typing import Any
 
 from . import _native
-from ._arguments import Levels, Params, native_options
-from ._batches import Batches, RowFunction
+from ._arguments import Levels, Params, RowFunction, native_options, require_function
+from ._batches import Batches
 from ._blocks import Blocks
 from ._errors import InvalidFile
 from ._job import Job
@@ -19,7 +18,7 @@ from ._layout import Layout, LayoutLike
 from ._progress import Progress
 from ._report import Report
 from ._result import Held, Result
-from ._several import FILE_COLUMN, refuse_file_column, stack_results
+from ._several import Stacker, stack_results
 from ._sources import Source
 
 _PLAIN_PATHS = (str, type(Path()))
@@ -127,7 +126,7 @@ def batches(
     file that is not ok raises `InvalidFile` unless `strict` is false. `on_reject` is called with each reject as a
     dict; with or without it, the iterator's `report` counts them all. Other arguments are as in `read`.
     """
-    _require_function(on_reject, "on_reject")
+    require_function(on_reject, "on_reject")
     job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
     return Batches(Blocks(job, on_reject is not None), strict, on_reject)
 
@@ -153,36 +152,22 @@ def parse(
     read and passes through. Rows are provisional until the end, where a file that is not ok raises `InvalidFile`
     unless `strict` is false. Other arguments are as in `read`.
     """
-    _require_function(on_reject, "on_reject")
+    require_function(on_reject, "on_reject")
     job = Job(source, layout, threads, name, params, encoding, as_of, levels, progress)
     functions: list[RowFunction | None] = [None] * len(job.layout._indexes)
     for record, function in (on or {}).items():
-        _require_function(function, f"on[{record!r}]")
+        require_function(function, f"on[{record!r}]")
         functions[job.layout._index_of(record)] = function
     functions.append(on_reject)
     if job.labels is None:
         report = job.report(job.run(_native.parse, [functions]))
     else:
-        labelled = [[_with_file(function, label) for function in functions] for label in job.labels]
+        stacker = Stacker(job.layout)
+        labelled = [
+            [None if each is None else stacker.fitting(place, each, label) for place, each in enumerate(functions)]
+            for label in job.labels
+        ]
         report = job.report(job.run(_native.parse, labelled))
     if strict and not report.ok:
         raise InvalidFile(report)
     return report
-
-
-def _with_file(function: RowFunction | None, label: str) -> RowFunction | None:
-    if function is None:
-        return None
-
-    def call(row: dict[str, Any]) -> None:
-        if FILE_COLUMN in row:
-            refuse_file_column(list(row), f"the rows of {label}")
-        row[FILE_COLUMN] = label
-        function(row)
-
-    return call
-
-
-def _require_function(function: object, what: str) -> None:
-    if function is not None and not callable(function):
-        raise TypeError(f"{what} must be a function, not {type(function).__name__}")

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from . import _native
+from ._arguments import RowFunction
 from ._errors import Error
 from ._layout import Layout
+from ._paths import shown
 
 FILE_COLUMN = "_file"
 
 
-def refuse_file_column(names: list[str], owner: str) -> None:
+def _refuse_file_column(names: list[str], owner: str) -> None:
     if any(name.lower() == FILE_COLUMN for name in names):
         raise Error(
             f'{owner} have a column "{FILE_COLUMN}", which several files need for their names: '
@@ -25,13 +29,31 @@ class Stacker:
         self._unheaded = {place: table.columns() for place, table in enumerate(stated) if table.from_header()}
         self._first: dict[int, tuple[str, list[str]]] = {}
         for record, columns in layout.tables.items():
-            refuse_file_column([column.name for column in columns], f"the rows of {record}")
+            _refuse_file_column([column.name for column in columns], f"the rows of {record}")
 
     def fit(self, place: int, table: _native.Table, label: str) -> _native.Table:
         """`place` is the table's among the layout's."""
         if place in self._unheaded and not self._lacks_header(place, table):
-            table = self._in_first_order(place, table, label)
+            picks = self._first_order(place, [name for name, *_ in table.columns()], label)
+            table = table if picks is None else table.pick(picks)
         return table.with_constant(FILE_COLUMN, label)
+
+    def fitting(self, place: int, function: RowFunction, label: str) -> RowFunction:
+        """As `fit`, for a function that is called with one file's rows."""
+        picks: list[tuple[int, str]] | None = None
+        unmatched = place in self._unheaded
+
+        def call(row: dict[str, Any]) -> None:
+            nonlocal picks, unmatched
+            if unmatched:
+                picks, unmatched = self._first_order(place, list(row), label), False
+            if picks is not None:
+                values = list(row.values())
+                row = {name: values[index] for index, name in picks}
+            row[FILE_COLUMN] = label
+            function(row)
+
+        return call
 
     def stack(self, place: int, tables: list[_native.Table], labels: list[str]) -> _native.Table:
         """One table of each file, as one."""
@@ -44,19 +66,19 @@ class Stacker:
         """Then its file is not ok, and the report says why."""
         return place in self._unheaded and not table.rows() and table.columns() == self._unheaded[place]
 
-    def _in_first_order(self, place: int, table: _native.Table, label: str) -> _native.Table:
-        names = [name for name, *_ in table.columns()]
-        refuse_file_column(names, f"the rows of {label}")
+    def _first_order(self, place: int, names: list[str], label: str) -> list[tuple[int, str]] | None:
+        """Where each of the first file's columns is among `names`, or `None` if they are the same."""
+        _refuse_file_column(names, f"the rows of {shown(label)}")
         first_label, wanted = self._first.setdefault(place, (label, names))
         if names == wanted:
-            return table
+            return None
         found = {name.lower(): index for index, name in enumerate(names)}
         if found.keys() == set(map(str.lower, wanted)) and len(found) == len(names) == len(wanted):
-            return table.pick([(found[name.lower()], name) for name in wanted])
+            return [(found[name.lower()], name) for name in wanted]
         differences = _not_in(names, wanted, "lacks") + _not_in(wanted, names, "also has")
         raise Error(
-            f"the header of {label} differs from that of {first_label}: it {' and '.join(differences)}. Read them "
-            "apart, or give a layout that lists the `fields`, with a `default` for each that may be missing"
+            f"the header of {shown(label)} differs from that of {shown(first_label)}: it {' and '.join(differences)}. "
+            "Read them apart, or give a layout that lists the `fields`, with a `default` for each that may be missing"
         )
 
 

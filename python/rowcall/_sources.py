@@ -13,7 +13,7 @@ from copy import copy
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from . import _native
-from ._paths import as_text, matches, require_distinct, with_home
+from ._paths import as_text, matches, require_distinct, shown, with_home
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -36,6 +36,9 @@ OneSource: TypeAlias = "str | os.PathLike[str] | Buffer | BinaryFile | UnopenedF
 Source: TypeAlias = "OneSource | Iterable[OneSource]"
 
 _TEXT_MODE = 'the source gives text, not bytes: open it with "rb", and set `encoding` if it is not UTF-8'
+_PIECES = (
+    "an iterator of bytes may be one file in pieces, or several: pass a file object for one, or a list for several"
+)
 _ONCE_ONLY = "a query may read its source more than once, and {} cannot be read again: use `read` or `batches`"
 
 
@@ -66,7 +69,7 @@ class _Pipe(Input):
             yield _read_function(file)
 
     def repeatable(self) -> Input:
-        raise ValueError(_ONCE_ONLY.format(self.name))
+        raise ValueError(_ONCE_ONLY.format(shown(self.source)))
 
 
 class _Unopened(Input):
@@ -120,6 +123,8 @@ def inputs_of(source: Any) -> Input | list[Input]:
         for item in source:
             if (inputs := _one_or_matches(item)) is None:
                 raise _wrong_type(item)
+            if isinstance(source, Iterator) and isinstance(item, bytes | bytearray | memoryview):
+                raise TypeError(_PIECES)
             found += inputs if isinstance(inputs, list) else [inputs]
     if isinstance(found, list):
         require_distinct(labels_of(found))
@@ -149,12 +154,15 @@ def _one_or_matches(source: Any) -> Input | list[Input] | None:
     except TypeError:
         pass
     else:
-        return Input(view if view.c_contiguous else view.tobytes(), None, view.nbytes)
+        with view:  # One that a traceback kept would stop an `mmap` from closing.
+            return Input(source if view.c_contiguous else view.tobytes(), None, view.nbytes)
     if isinstance(source, io.TextIOBase):
         raise TypeError(_TEXT_MODE)
     if hasattr(source, "read"):
         return _Open(source, _name_of(source), _bytes_left(source))
     if hasattr(source, "path") and hasattr(source, "fs") and hasattr(source, "__enter__"):
+        if "r" not in getattr(source, "mode", "r"):  # To open it might empty it.
+            raise ValueError(f'the source is set up for writing, with mode {source.mode!r}: open it with "rb"')
         return _Unopened(source, source.path, None)
     return None
 

@@ -3,11 +3,13 @@
 import gzip
 import io
 import pickle
+from functools import partial
 
 import pytest
 from range_samples import ROUNDS, rounds
 
 import rowcall
+from rowcall import _native
 
 DATA = rounds(1000)
 OPTIONS = {"as_of": "2024-02-29", "params": {"depot": "south"}}
@@ -103,3 +105,10 @@ def test_misuse(path):
         rowcall.split(path, ROUNDS, -1)
     with pytest.raises(TypeError, match="on_reject must be a function"):
         rowcall.split(path, ROUNDS).ranges[0].batches(path, on_reject=[])
+
+
+def test_a_range_with_too_many_rejects_to_hold_gives_no_part_of_its_rows(path, monkeypatch):
+    (whole,) = rowcall.split(path, ROUNDS).ranges
+    monkeypatch.setattr(_native, "read", partial(_native.read, max_held_rejects=0))
+    with pytest.raises(rowcall.InvalidFile, match="max_held_rejects"):
+        whole.read(path)

@@ -142,6 +142,7 @@ def test_a_name_that_is_not_utf8_is_escaped():
         ("s3://bucket/a.csv", FileNotFoundError, "fsspec.open"),
         ([], ValueError, "the list is empty"),
         (["./a.csv", "*.csv"], ValueError, "a.csv is among the sources twice"),
+        (iter([b"n\n1", b"2\n3\n"]), TypeError, "one file in pieces"),
         (["a.csv", 3], TypeError, "not int"),
         ({"format": "fixed"}, TypeError, "not dict"),
     ],
@@ -150,6 +151,39 @@ def test_sources_that_are_refused(source, error, says):
     write({"a.csv": b"n\n1\n"})
     with pytest.raises(error, match=says):
         rowcall.read(source)
+
+
+def test_a_file_and_a_link_to_it_do_not_count_twice():
+    write({"day1.csv": b"n\n1\n"})
+    Path("latest.csv").symlink_to("day1.csv")
+    for run in (rowcall.read, rowcall.find_files):
+        with pytest.raises(ValueError, match=r"latest\.csv is among the sources twice, also as day1\.csv"):
+            run("*.csv")
+
+
+def test_a_files_name_cannot_steer_a_terminal():
+    names = write({"a.csv": b"n\n1\n", "\x1b[2J.csv": b"m\n1\n"})
+    for source in (names, names[1:] * 2):
+        with pytest.raises((rowcall.Error, ValueError), match=r"\\x1B\[2J\.csv"):
+            rowcall.read(source)
+
+
+def test_an_fsspec_file_that_is_set_up_for_writing_is_left_whole():
+    write({"a.csv": b"n\n1\n"})
+    with pytest.raises(ValueError, match='open it with "rb"'):
+        rowcall.read(fsspec.open("a.csv", "wb"))
+    assert Path("a.csv").read_bytes() == b"n\n1\n"
+
+
+def test_parse_matches_headers_too():
+    rows = []
+    rowcall.parse([b"id,town\n1,Ys\n", b"Town,ID\nRye,2\nElm,3\n"], on={"row": rows.append})
+    assert [list(row.items())[:2] for row in rows[1:]] == [
+        [("id", "2"), ("town", "Rye")],
+        [("id", "3"), ("town", "Elm")],
+    ]
+    with pytest.raises(rowcall.Error, match='lacks "town"'):
+        rowcall.parse([b"id,town\n1,Ys\n", b"id,city\n2,Rye\n"], on={"row": rows.append})
 
 
 def test_one_name_cannot_serve_several():

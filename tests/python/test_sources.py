@@ -127,3 +127,9 @@ def test_what_cannot_be_read(tmp_path):
         rowcall.read("vans\0.txt", PARCELS)
     with pytest.raises(TypeError, match="not int"):
         rowcall.read(3, PARCELS)
+
+
+def test_a_mapped_file_can_be_closed_while_its_error_is_raised():
+    with pytest.raises(rowcall.InvalidFile), mmap.mmap(-1, 6) as mapped:
+        mapped.write(b"a\n1,2\n")
+        rowcall.read(mapped)
