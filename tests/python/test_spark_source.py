@@ -14,7 +14,7 @@ from pyspark.sql import types
 from pyspark.sql.datasource import CaseInsensitiveDict
 from pyspark.sql.pandas.types import to_arrow_schema
 from range_samples import ROUNDS, rounds
-from samples import EVERY_TYPE, EVERY_TYPE_DATA
+from samples import EVERY_TYPE, EVERY_TYPE_DATA, table_of
 
 import rowcall
 from rowcall.spark import _planning
@@ -121,6 +121,13 @@ def test_folders_patterns_and_lists(write):
         assert [row["_file"] for row in Load(path).rows()] == [files[0]] * 3 + [files[1]] * 2
     assert "_file" not in Load(files[1]).schema.names + Load("in", file_column=False).schema.names
     assert Load("in/a.txt", file_column=True).rows()[0]["_file"] == files[0]
+
+
+def test_rows_with_no_columns_are_not_lost(write):
+    options = {"layout": table_of({"is": "X"}), "record": None}
+    with pytest.raises(ValueError, match=r'no columns.*"file_column"'):
+        Load(write("x.txt", b"X\nX\n"), **options)
+    assert len(Load("x.txt", file_column=True, **options).rows()) == 2
 
 
 def test_every_file_has_the_same_now(write):

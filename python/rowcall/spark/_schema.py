@@ -42,6 +42,8 @@ def spark_schema(columns: Iterable[rowcall.Column]) -> types.StructType:
 
 def require_fit(schema: types.StructType, columns: list[rowcall.Column]) -> None:
     """A schema that the user states may leave columns out, reorder them, and narrow numbers."""
+    if not schema.fields:  # Batches made of no columns would hold no rows, and a count would be 0.
+        raise ValueError('the table has no columns, and Spark needs one: set "file_column" to true')
     by_name = {column.name.lower(): column for column in columns}
     for field in schema:
         if (column := by_name.get(field.name.lower())) is None:
