@@ -234,6 +234,9 @@ class RecordWriter {
   }
 
   void add_table(Scope& scope, const Item& table) {
+    if (++draft_.groups >= max_record_types)
+      table.fail(
+          fmt::format("is past the {} records and groups that a layout may have (max_record_types)", max_record_types));
     FieldSpec group{.name = table_name(scope, table), .repeat = repeat_of(table)};
     Scope row{.base = table.offset, .end = table.offset, .in_table = true};
     count_names(row, table);

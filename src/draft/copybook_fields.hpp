@@ -23,6 +23,7 @@ struct CopybookDraft {
   UniqueNames tables{};
   std::unordered_set<std::string> noted{};
   std::size_t fields = 0;
+  std::size_t groups = 0;
 
   /// Each is given once.
   void note(std::string text);

@@ -55,7 +55,8 @@ void adopt(Item& parent, std::vector<Entry>& entries, std::size_t& next) {
     item.shares_place = item.level == 1 ? !parent.children.empty() : !item.redefines.empty();
     if (!item.shares_place) base = parent.children.size();
     const auto sharers = std::span{parent.children}.subspan(base);
-    if (item.shares_place && item.level != 1 &&
+    // Mostly it names the first, or the one before it.
+    if (item.shares_place && item.level != 1 && (sharers.empty() || sharers.back().name != item.redefines) &&
         std::ranges::find(sharers, item.redefines, &Item::name) == sharers.end())
       item.fail(fmt::format("redefines {}, which is not the item before it at its level", printable(item.redefines)));
     adopt(item, entries, next);

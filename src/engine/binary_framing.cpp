@@ -178,6 +178,7 @@ void frame_binary(Block& block) {
   const auto begin = static_cast<std::uint32_t>(std::min(header, size));
   const Span data{begin, std::max(begin, static_cast<std::uint32_t>(size - std::min(footer, size)))};
   if (chunk.ending == Ending::file && size < header + footer) {
+    block.lines.consumed = begin;
     stop(block, fmt::format(R"(the file has {} bytes, but "header_bytes" and "footer_bytes" alone are {})",
                             chunk.offset + size, spec.header_bytes + spec.footer_bytes));
   } else if (spec.framing == Framing::rdw) {

@@ -217,6 +217,7 @@ def test_without_a_type_field_only_the_first_is_read():
         ("01 R. 05 A PIC X OCCURS 2 DEPENDING ON N.", {}, "depends on N"),
         ("01 R. 05 A OCCURS 4000000000. 10 B PIC X(99999).", {}, "largest_max_record_bytes"),
         ("01 R." + " 05 A PIC X." * 100_000, {}, "max_copybook_entries"),
+        ("01 R." + " 05 A PIC X OCCURS 2." * 1000, {}, "max_record_types"),
         (PARTY, {"type_field": "kind"}, "go together"),
         (PARTY, {"type_field": "sort", "records": {"firm": "F"}}, 'no item named "sort"'),
         (PARTY, {"type_field": "person", "records": {"firm": "F"}}, "is a group"),
