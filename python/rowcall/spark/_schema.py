@@ -102,15 +102,17 @@ def _arrow_type(spark: types.DataType) -> pa.DataType:
 
 
 def _gathered(tables: Iterable[rowcall.Table]) -> Iterator[pa.Table]:
+    """Not by `concat_tables`, which drops rows that have no columns."""
     held, size = [], 0
     for table in tables:
-        held.append(table.to_arrow())
-        size += held[-1].get_total_buffer_size()
+        for batch in pa.RecordBatchReader.from_stream(table):
+            held.append(batch)
+            size += batch.get_total_buffer_size()
         if size >= _BATCH_BYTES:
-            yield pa.concat_tables(held)
+            yield pa.Table.from_batches(held)
             held, size = [], 0
     if held:
-        yield pa.concat_tables(held)
+        yield pa.Table.from_batches(held)
 
 
 def _converted(column: pa.ChunkedArray, wanted: pa.DataType) -> pa.Array:
