@@ -1,12 +1,14 @@
 #include "engine/scheduler.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 #include <utility>
 
 #include <rowcall/errors.hpp>
 
 #include "os/cores.hpp"
+#include "os/memory.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -38,7 +40,14 @@ Scheduler::Lock Scheduler::lock_for_caller() const {
 void Scheduler::start_threads() {
   process_ = process_id();
   try {
-    while (threads_.size() + 1 < thread_count_) threads_.emplace_back(&Scheduler::work, this, threads_.size() + 1);
+    while (threads_.size() + 1 < thread_count_) {
+      // Untouched pages keep room for its first allocation, whatever the others take while it starts.
+      threads_.emplace_back([this, thread = threads_.size() + 1, room = std::make_unique<HugePages>(1)]() mutable {
+        room.reset();
+        prepare_to_throw();
+        work(thread);
+      });
+    }
   } catch (const std::exception&) {
     thread_count_ = threads_.size() + 1;  // The threads that did start do all the work.
   }
@@ -135,7 +144,6 @@ void Scheduler::wait(Lock& lock) {
 }
 
 void Scheduler::work(std::size_t thread) {
-  prepare_to_throw();
   Lock lock(mutex_);
   while (!stopping_) {
     if (!step(lock, thread)) wait(lock);
