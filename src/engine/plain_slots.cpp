@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t widest_text = 512;
 
 bool is_plain(const Block& block, const Field& field) {
+  if (field.reading.storage == Storage::packed) return field.null_values.empty() && field.width <= scan::widest_packed;
   if (!field.nulls.empty() || field.reading.storage != Storage::text || field.reading.overpunch != Overpunch::none)
     return false;
   const ValueType type = field.reading.type;
@@ -68,7 +69,10 @@ void read_plain_slots(Block& block, Table& table) {
     const scan::Places ends = places_at(block, table, field.start + field.width);
     if (begins.base == ends.base && field.start + field.width <= table.reach) {
       fields[used] = index;
-      slots[used++] = make_slot(block, field.reading.type.kind, begins, ends.offset - begins.offset, count);
+      scan::Slot& slot = slots[used++] =
+          make_slot(block, field.reading.type.kind, begins, ends.offset - begins.offset, count);
+      if (field.reading.storage == Storage::packed) slot.packed = block.binary.bytes;
+      slot.has_sign = field.reading.number.has_sign;
     } else if (field.reading.type.kind == Type::text) {
       read_uneven_text(block, table, index);
     }

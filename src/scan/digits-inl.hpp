@@ -47,6 +47,37 @@ HWY_INLINE Word eight_digits(Word digits) {
   return times(as<std::int64_t>(fours), 10'000) + as<std::int64_t>(hn::ShiftRight<32>(fours));
 }
 
+struct Unpacked {
+  Word size;
+  Word minus;    ///< All ones, or none.
+  Word largest;  ///< A byte above 9 shows that it is no packed number.
+};
+
+/// Of fifteen packed digits and their sign.
+HWY_INLINE Unpacked unpack(Word bytes) {
+  const Word sign = as<std::int64_t>(hn::ShiftRight<56>(as<std::uint64_t>(bytes))) & each_lane(0xF);
+  const Word minus = hn::VecFromMask(Lanes{}, hn::Or(sign == each_lane(0xD), sign == each_lane(0xB)));
+  // The last byte's one digit counts as its ones.
+  const Word upper = as<std::int64_t>(hn::ShiftRight<4>(as<std::uint64_t>(bytes)));
+  const Word seven = each_lane(0x000F0F0F0F0F0F0F);
+  const Word tens = upper & seven;
+  const Word ones = (bytes & seven) | (upper & each_lane(0x0F00000000000000));
+  const auto pairs =
+      as<std::uint16_t>(tens) * as<std::uint16_t>(each_lane(0x000A000A000A000A)) + as<std::uint16_t>(ones);
+  const auto firsts = as<std::uint16_t>(as<std::int64_t>(pairs) & each_lane(0x00FF00FF00FF00FF));
+  const auto fours = firsts * as<std::uint16_t>(each_lane(0x000A006400640064)) + hn::ShiftRight<8>(pairs);
+  const hn::Repartition<std::int32_t, Bytes> d;
+  auto odd = hn::Zero(d);
+  const auto even = hn::ReorderWidenMulAccumulate(d, as<std::int16_t>(fours),
+                                                  as<std::int16_t>(each_lane(0x000103E800012710)), hn::Zero(d), odd);
+  const auto eights = as<std::uint64_t>(hn::RearrangeToOddPlusEven(even, odd));
+  const Word size = times(as<std::int64_t>(eights), 10'000'000) + as<std::int64_t>(hn::ShiftRight<32>(eights));
+  // A sign is A to F, so 19 less the sign is at most 9.
+  const auto largest =
+      hn::Max(hn::Max(as<std::uint8_t>(tens), as<std::uint8_t>(ones)), as<std::uint8_t>(each_lane(19) - sign));
+  return {size, minus, as<std::int64_t>(largest)};
+}
+
 /// The 16 bytes before `end(row)` of every second row from `first`, one in each block of the vector.
 template <class End>
 HWY_INLINE Word load_tails(End end, std::size_t first) {

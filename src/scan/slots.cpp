@@ -51,9 +51,32 @@ HWY_INLINE void store(Word numbers, Int128* values) {
   hn::StoreInterleaved2(hn::BitCast(d, numbers), hn::Zero(d), d, &values->low);
 }
 
+HWY_INLINE void store_signed(Word numbers, std::int64_t* values) { store(numbers, values); }
+
+HWY_INLINE void store_signed(Word numbers, Int128* values) {
+  const hn::RebindToUnsigned<Lanes> d;
+  hn::StoreInterleaved2(hn::BitCast(d, numbers), hn::BitCast(d, hn::BroadcastSignBit(numbers)), d, &values->low);
+}
+
+/// Calls `read(origins, values)` for each vector's worth of rows.
+template <class Value, class Read>
+HWY_INLINE void for_each_vector(const Slot& slot, Rows rows, Read read) {
+  constexpr std::size_t lanes = hn::MaxLanes(Lanes{});
+  const std::uint32_t* const origins = slot.begins.base;
+  auto* const values = static_cast<Value*>(slot.values);
+  std::size_t row = rows.begin;
+#pragma GCC unroll 2
+  for (const std::size_t whole = rows.end - rows.end % lanes; row < whole; row += lanes)
+    read(origins + row, values + row);
+  if (row < rows.end) {
+    std::array<std::uint32_t, lanes> last;
+    for (std::size_t lane = 0; lane < lanes; ++lane) last[lane] = origins[std::min(row + lane, rows.end - 1)];
+    read(last.data(), values + row);
+  }
+}
+
 template <bool TwoWords, class Value>
 HWY_INLINE bool read_words(const char* text, const Slot& slot, Rows rows) {
-  constexpr std::size_t lanes = hn::MaxLanes(Lanes{});
   const hn::RebindToSigned<Bytes> d;
   const auto inside = [&](int word) HWY_ATTR {
     return as<std::uint8_t>(hn::VecFromMask(d, hn::Set(d, static_cast<std::int8_t>(slot.width + 1)) > distances(word)));
@@ -77,22 +100,28 @@ HWY_INLINE bool read_words(const char* text, const Slot& slot, Rows rows) {
     store(value, out);
   };
 
-  const std::uint32_t* const origins = slot.begins.base;
-  auto* const values = static_cast<Value*>(slot.values);
-  std::size_t row = rows.begin;
-#pragma GCC unroll 2
-  for (const std::size_t whole = rows.end - rows.end % lanes; row < whole; row += lanes)
-    read(origins + row, values + row);
-  if (row < rows.end) {
-    std::array<std::uint32_t, lanes> last;
-    for (std::size_t lane = 0; lane < lanes; ++lane) last[lane] = origins[std::min(row + lane, rows.end - 1)];
-    read(last.data(), values + row);
-  }
+  for_each_vector<Value>(slot, rows, read);
+  return hn::AllTrue(Bytes{}, hn::Min(largest, splat(9)) == largest);
+}
+
+template <class Value>
+HWY_INLINE bool read_packed(const Slot& slot, Rows rows) {
+  const Word inside = each_lane(static_cast<std::int64_t>(UINT64_MAX << (64 - 8 * slot.width)));
+  const Word refused = each_lane(slot.has_sign ? 0 : -1);
+  const char* const ends = slot.packed + slot.begins.offset + slot.width;
+  auto largest = splat(0);
+  for_each_vector<Value>(slot, rows, [&](const std::uint32_t* origins, Value* out) HWY_ATTR {
+    const auto end = [=](std::size_t row) { return ends + origins[row]; };
+    const Unpacked number = unpack(hn::InterleaveUpper(Lanes{}, load_tails(end, 0), load_tails(end, 1)) & inside);
+    largest = hn::Max(largest, as<std::uint8_t>(number.largest | (number.minus & refused)));
+    store_signed((number.size ^ number.minus) - number.minus, out);
+  });
   return hn::AllTrue(Bytes{}, hn::Min(largest, splat(9)) == largest);
 }
 
 template <class Value>
 HWY_INLINE bool read_digits(const char* text, const Slot& slot, Rows rows) {
+  if (slot.packed != nullptr) return read_packed<Value>(slot, rows);
   return slot.width <= 8 ? read_words<false, Value>(text, slot, rows) : read_words<true, Value>(text, slot, rows);
 }
 

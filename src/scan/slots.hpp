@@ -12,6 +12,7 @@
 namespace rowcall::scan {
 
 inline constexpr std::uint32_t widest_digits = 16;
+inline constexpr std::uint32_t widest_packed = 8;
 
 /// How far past its rows a slot's `values` and `copy` may be written, in bytes.
 inline constexpr std::size_t slot_slack = 64;
@@ -20,9 +21,11 @@ struct Slot {
   Type type;  ///< Text, or an int or a decimal that is all digits.
   Places begins;
   std::uint32_t width;
-  void* values;         ///< Of text, spans without the padding on their right: in the source, or in `copy`.
-  char* copy;           ///< If there is one, it gets the text end to end.
-  bool is_read = true;  ///< False once a number holds anything but digits.
+  void* values;                  ///< Of text, spans without the padding on their right: in the source, or in `copy`.
+  char* copy;                    ///< If there is one, it gets the text end to end.
+  bool is_read = true;           ///< False once a number holds anything but digits.
+  const char* packed = nullptr;  ///< If the number is packed: the bytes to read in place of the text.
+  bool has_sign = false;         ///< Of a packed number.
 };
 
 /// Reads a few rows of every slot at a time, so that each line comes into the first cache once.
