@@ -63,7 +63,8 @@ void read_every_way(const Layout& layout, std::string_view bytes) {
   require_json(detail::to_json(usual.report));
   require(detail::is_utf8(detail::render_report(usual.report, "", {.columns = 60})), "messages are UTF-8");
   require(write_and_draw(layout, bytes, options) == usual.report, "text output leaves the report as it is");
-  require(detail::read_arrow(layout, Bytes{bytes}, options, [] {}).report == usual.report, "and so does Arrow");
+  require(detail::read_arrow(layout, Bytes{bytes}, options, [](Progress) {}).report == usual.report,
+          "and so does Arrow");
   options.block_bytes = 16 + bytes.size() / 8;
   const std::string differs = difference(usual, read_with_engine(layout, bytes, options), Wording::compared);
   require(differs.empty(), "small blocks change nothing\n" + differs);
