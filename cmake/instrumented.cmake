@@ -46,5 +46,6 @@ if(ROWCALL_INSTRUMENT STREQUAL "address")
     target_link_libraries(fuzz_${name} PRIVATE rowcall_fuzz_support rowcall_reference)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     rowcall_share_precompiled_header(fuzz_${name})
+    add_dependencies(rowcall_test_programs fuzz_${name}) # So that they keep compiling.
   endforeach()
 endif()

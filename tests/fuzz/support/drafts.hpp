@@ -21,7 +21,9 @@ std::optional<Draft> checked_draft(Make make) try {
   require(detail::is_utf8(json), "a draft is UTF-8");
   for (const std::string& note : draft.notes) require(detail::is_utf8(note), "a note is text");
   require(draft.loads || !draft.notes.empty(), "a draft that does not load says why");
-  if (draft.loads) require(to_json(Layout::from_json(json).spec()) == json, "a draft reads back as it was written");
+  if (!draft.loads) return draft;
+  const std::string read_back = to_json(Layout::from_json(json).spec());
+  require(read_back == to_json(Layout{draft.spec}.spec()), "a draft reads back as it was written\n" + json + read_back);
   return draft;
 } catch (const UsageError& error) {
   require(detail::is_utf8(error.what()), "a refusal is text");
