@@ -4,8 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <utility>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include <rowcall/errors.hpp>
 #include <rowcall/frame/lines.hpp>
@@ -86,13 +89,35 @@ std::string_view less_identification(std::string_view line) {
   const std::string word = to_upper(past);
   const bool is_clause =
       std::ranges::any_of(clauses, [&](std::string_view clause) { return word.find(clause) != std::string::npos; });
-  return is_clause || past.size() > card_columns - last_code_column ? line : code;
+  const bool ends_picture = splits_word && word.find_first_not_of("9XVZ") == std::string::npos;
+  return is_clause || ends_picture || past.size() > card_columns - last_code_column ? line : code;
+}
+
+bool starts_entry(std::string_view code) {
+  return is_level(take_word(code)) && (code.ends_with('.') || to_upper(code).find(" PIC") != std::string::npos);
+}
+
+/// What follows `>>` or `$`; empty if it is no such directive, as a picture on a line of its own is not.
+std::string directive_name(std::string_view code) {
+  chars::skip_blanks(code);
+  if (!chars::skip(code, ">>") && !chars::skip(code, '$')) return {};
+  const std::string name = to_upper(take_word(code));
+  return !name.empty() && name[0] >= 'A' && name[0] <= 'Z' ? name : "";
 }
 
 bool is_directive(std::string_view code) {
+  if (!directive_name(code).empty()) return true;
   const std::string_view word = take_word(code);
   const auto is = [word](std::string_view name) { return chars::same_letters(word.substr(0, word.find('.')), name); };
-  return word.starts_with(">>") || word.starts_with('$') || is("EJECT") || is("SKIP1") || is("SKIP2") || is("SKIP3");
+  return (is("EJECT") || is("SKIP1") || is("SKIP2") || is("SKIP3")) && !starts_entry(code);
+}
+
+/// To keep every branch would move the fields after them.
+void refuse_condition(std::string_view code, std::size_t line) {
+  const std::string name = directive_name(code);
+  if (name != "IF" && name != "EVALUATE") return;
+  throw UsageError(fmt::format("line {}: {} lets the compiler choose between entries; keep only those that apply", line,
+                               in_quotes(chars::trim_blanks(code))));
 }
 
 class CodeWriter {
@@ -140,15 +165,28 @@ std::string code_of_copybook(std::string_view text) {
   }
   const bool free = is_free_format(lines);
   CodeWriter writer;
-  for (const std::string_view line : lines) {
-    const std::string_view start = chars::trim_blanks(line);
+  for (std::size_t number = 1; number <= lines.size(); ++number) {
+    const std::string_view line = lines[number - 1];
+    std::string_view start = chars::trim_blanks(line);
     std::string_view code = free ? line : less_identification(line).substr(std::min(line.size(), indicator_column));
+    // Columns 1 to 6 may hold any mark of a change.
+    if (!free && code.starts_with(' ') && starts_entry(code) && !start.starts_with("*>")) {
+      if (start.starts_with('*')) {
+        throw UsageError(
+            fmt::format("line {}: a * before column 7 makes no comment; move it there if the entry is "
+                        "not in use, or else remove it",
+                        number));
+      }
+      start = {};
+    }
     const bool debugs = !free && (code.starts_with("D ") || code.starts_with("d "));
     const bool continues = (!free && chars::skip(code, '-')) ||
                            (start.starts_with("- ") && chars::skip_blanks(code) && chars::skip(code, '-'));
     const bool comment =
         start.starts_with('*') || code.starts_with('/') || (!continues && chars::trim_blanks(code).starts_with('*'));
-    writer.add(comment || debugs || is_directive(code) || is_directive(start) ? "" : code, continues);
+    const std::string_view directive = comment ? "" : is_directive(start) ? start : is_directive(code) ? code : "";
+    refuse_condition(directive, number);
+    writer.add(comment || debugs || !directive.empty() ? "" : code, continues);
   }
   return writer.take();
 }
