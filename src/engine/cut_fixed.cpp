@@ -118,27 +118,35 @@ void check_overrun(Block& block, Table& table) {
   }
 }
 
-/// A line may stop early, but not inside a number or a date, whose first digits would read as another value.
+std::string cut_value_message(const Block& block, const Table& table, std::size_t row, const Field& field, Span left) {
+  if (field.reading.storage != Storage::text) {
+    return fmt::format("the record ends after {} of this number's {} bytes{}", left.size(), field.width,
+                       left.size() == 0 ? R"(; if its last fields may be missing, set "ragged": true)" : "");
+  }
+  const std::string hint = other_unit_hint(block, {table.origins[row], left.end}, table.record->extent);
+  return fmt::format(R"(the line ends after {} of this field's {} {}{})", units_in(block, left), field.width,
+                     unit_name(block), hint.empty() ? R"(; if only blanks are missing, set "ragged": true)" : hint);
+}
+
+/// A line may stop early, but not inside a number or a date, whose first digits would read as another value; nor before
+/// a stored number, which no trimming of blanks takes away.
 void check_cut_values(Block& block, Table& table) {
   for (std::size_t index = 0; index < table.record->fields.size(); ++index) {
     const Field& field = table.record->fields[index];
     const Slide slide = table.slide(index);
     if (!is_read(field) || field.reading.type.kind == Type::text || field.width == rest_of_line) continue;
+    const bool stored = field.reading.storage != Storage::text;
     const scan::Places begins = places_at(block, table, field.start, slide.shifts);
     const scan::Places ends = places_at(block, table, end_of(field), slide.shifts);
     for (std::size_t row = 0; row < table.size(); ++row) {
-      const Span left{begins[row], table.limits[row]};
-      if (ends[row] <= left.end || left.begin >= left.end || without_padding(block.text.data(), left).size() == 0)
-        continue;
+      if (ends[row] <= table.limits[row]) continue;
+      const Span left{std::min(begins[row], table.limits[row]), table.limits[row]};
+      if (!stored && (left.size() == 0 || without_padding(block.text.data(), left).size() == 0)) continue;
       if (!table.is_placed(row) || (slide.present != nullptr && slide.present[row] == 0)) continue;
-      const std::string hint = other_unit_hint(block, {table.origins[row], left.end}, table.record->extent);
-      table.reject_broken(
-          row, {.code = Code::length,
-                .message = fmt::format(R"(the line ends after {} of this field's {} {}{})", units_in(block, left),
-                                       field.width, unit_name(block),
-                                       hint.empty() ? R"(; if only blanks are missing, set "ragged": true)" : hint),
-                .place = left,
-                .field = field.name});
+      table.reject_broken(row, {.code = Code::length,
+                                .message = cut_value_message(block, table, row, field, left),
+                                .place = left,
+                                .field = field.name});
     }
   }
 }

@@ -188,6 +188,27 @@ def test_a_record_that_is_cut_off_is_never_skipped():
         assert (report.ok, report.problems[0].code, report.problems[0].line) == (False, "length", 2)
 
 
+@pytest.mark.parametrize(("data", "totals"), [("F1 C1", 0), ("F2 C1 001C C2", 0), ("F1 C1 001C", 1), ("F0 00", 1)])
+def test_a_record_must_hold_its_stored_numbers(data, totals):
+    packed = {"width": 2, "type": "int", "storage": "packed"}
+    group = {"name": "g", "repeat": "n", "fields": [{"name": "t", "width": 1}, {"name": "paid", **packed}]}
+    spec = layout(
+        {"name": "n", "width": 1, "type": "int"}, group, *[{"name": "total", **packed}] * totals, framing="rdw"
+    )
+    data = described(bytes.fromhex(data), bytes.fromhex("F1 C1 001C" + "002C" * totals))
+    result = read(data, spec)
+    assert values(result, "paid", "g") == [1]
+    for report in (result.report, rowcall.check(data, spec)):
+        found = [(problem.line, problem.code, problem.field) for problem in report.problems]
+        assert found == [(1, "length", "total" if totals else "paid")]
+
+
+def test_a_ragged_record_may_lack_its_stored_numbers():
+    spec = layout({"width": 1}, {"name": "v", "width": 2, "type": "int", "storage": "binary"}, framing="rdw")
+    assert '"ragged": true' in rowcall.check(described(b"\xc1"), spec).problems[0].message
+    assert values(read(described(b"\xc1"), {**spec, "ragged": True})) == [None]
+
+
 def test_a_file_must_hold_its_header_and_footer():
     spec = layout({"name": "v", "width": 1}, length=1, header_bytes=2, footer_bytes=1, structure="r*")
     assert [rowcall.check(bytes(size), spec).ok for size in (2, 3)] == [False, True]

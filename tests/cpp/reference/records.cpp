@@ -100,7 +100,9 @@ void check_fixed_values(const File& file, const RecordPlan& plan, const Walk& wa
   for (const auto [of, field, start] : slots) {
     if (is_text(*field) || field->width == rest_of_line || plan.ragged) continue;
     const bool cut_short = record.places.size() - 1 < start + field->width;
-    if (cut_short && !is_blank(file.cut(record.places, start, field->width))) record.fail(Code::length, field->name);
+    const bool stored = field->reading.storage != Storage::text;
+    if (cut_short && (stored || !is_blank(file.cut(record.places, start, field->width))))
+      record.fail(Code::length, field->name);
   }
   for (const auto [of, field, start] : slots) {
     const Piece piece = piece_of(file, record, *field, start);
