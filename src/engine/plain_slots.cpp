@@ -1,7 +1,6 @@
 #include "engine/plain_slots.hpp"
 
 #include "engine/cutting.hpp"
-
 #include "scan/framers.hpp"
 #include "scan/pack.hpp"
 #include "scan/slots.hpp"
@@ -12,6 +11,12 @@ namespace {
 
 /// All of a value is looked at, which pays only while it is short.
 constexpr std::size_t widest_text = 512;
+
+/// Text that nobody wants is left to `judge_field`.
+bool is_due(const Block& block, const Field& field) {
+  return !field.group && !field.formula && !field.name.empty() &&
+         (field.reading.type.kind != Type::text || block.setup.wants.rows);
+}
 
 bool is_plain(const Block& block, const Field& field) {
   if (field.reading.storage == Storage::packed) return field.null_values.empty() && field.width <= scan::widest_packed;
@@ -64,7 +69,7 @@ void read_plain_slots(Block& block, Table& table) {
   std::size_t used = 0;
   for (std::size_t index = 0; index < record.fields.size(); ++index) {
     const Field& field = record.fields[index];
-    if (!is_due(block, table, field) || table.columns[index].states != nullptr || !is_plain(block, field)) continue;
+    if (!is_due(block, field) || table.columns[index].states != nullptr || !is_plain(block, field)) continue;
     const scan::Places begins = places_at(block, table, field.start);
     const scan::Places ends = places_at(block, table, field.start + field.width);
     if (begins.base == ends.base && field.start + field.width <= table.reach) {
