@@ -81,6 +81,7 @@ def test_a_column_gets_the_type_of_its_values(values, expected):
         (["2026-03-01 10:00", "2026-03-01 10:00Z"], ""),
         (["NO", "NO"], ""),
         (["NA", "EU"], ""),
+        (["T", "N", "F"], ""),
         (["18", "65+"], ""),
     ],
 )
@@ -153,6 +154,14 @@ def test_the_same_table_in_many_shapes(text):
         ("1 22 3\n10 -2 40\n7 8 9\n", [(1, 22, 3), (10, -2, 40), (7, 8, 9)]),
         ("count\n1\n22\n333\n", [(1,), (22,), (333,)]),
         ("land,2024,2025\nPeru,1.5,2.5\n", [("Peru", Decimal("1.5"), Decimal("2.5"))]),
+        ("HDR|20260301\nid|n\n4|25\n7|15\nTRL|40\n", [(4, 25), (7, 15)]),
+        ("Report,2026-03-01\npart,n\nbolt,2\nnut,3\n", [("bolt", 2), ("nut", 3)]),
+        ("Ana,1\nBen,away\nCy,3\nDi,4\n", [("Ana", "1"), ("Ben", "away"), ("Cy", "3"), ("Di", "4")]),
+        ("a,b\n1,2\n3,4\nMade by Acme, Inc.\n", [(1, 2), (3, 4)]),
+        ("a,b\nTotal,1\nSum,2\nCount,6\n", [("Total", 1), ("Sum", 2), ("Count", 6)]),
+        ("Scores\nBen,2\nCy,3\nDi,4\n", [("Ben", 2), ("Cy", 3), ("Di", 4)]),
+        ("price\n1,50\n2,75\n3\n4,10\n5,25\n", [(Decimal(x),) for x in ("1.5", "2.75", "3", "4.1", "5.25")]),
+        ("11111111\n12345678\n22222222\n", [(11111111,), (12345678,), (22222222,)]),
         ("A,1\nB,2\nA,3\n", [("A", 1), ("B", 2), ("A", 3)]),
         (
             "Ruiz, Ana   Vigo     12\nCole, Ben   Cork    340\nDean, Cy    Bergen    5\n",
@@ -163,6 +172,19 @@ def test_the_same_table_in_many_shapes(text):
 )
 def test_rows(text, expected):
     assert rows(drafted(text)[1]) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Report,Parts\npart,n\n" + "bolt,2\nnut,3\n" * 9, '"part,n" is taken for data, but could be a header'),
+        ("HDR|20260301\nid|n\n4|25\n7|15\n", '"HDR|20260301" is taken for an intro'),
+        ('a,b\n1,x\n2,y\n3,"z\n', "quotes stay in the values"),
+        ("release,day\n1.1,x\n1.10,y\n", '"1.10" is the same number without its last zero'),
+    ],
+)
+def test_a_choice_that_the_file_leaves_open_is_noted(text, note):
+    assert note in " ".join(drafted(text)[0].notes)
 
 
 def test_columns_take_their_names_from_a_heading():
@@ -214,7 +236,7 @@ FIXED_BATCHES = """\
         (SALES + "Lines: 6\n", {"footer": ["lines = count(*)"]}),
         (SALES + "Total|7.75\n", {"footer": ["total = sum(row.price)"]}),
         (SALES + "3 rows, total 7.75\n", {"footer": ["rows = count(row)", "rows_total = sum(row.price)"]}),
-        ("HDR|20260301\nid|n\n4|25\n7|15\n8|11\n9|9\nTRL|60\n", {"footer": ["trl = sum(row.n)"]}),
+        ("HDR|20260301\nid|n\n4|25\n7|15\nTRL|40\n", {"footer": ["trl = sum(row.n)"]}),
         ("H|20260301\nD|4|a|2.5\nD|7|b|3.5\nT|2|6.0\n", {"t": ["field_2 = count(d)", "field_3 = sum(d.field_4)"]}),
         (SALES + "(3 rows)\n", {"footer": ["rows = count(row)"]}),
         (SALES + "Rows: 9\n", {}),

@@ -47,7 +47,9 @@ void ColumnProfile::add(const Column& column) {
 
 void ColumnProfile::add_truth(std::string_view value) {
   const auto truth = decode_bool(value);
-  may_be_bool_ = truth && !has_digit(value);
+  // `Y` beside `F`, or `T` beside `N`, is a code.
+  (contains("YyNn", value.substr(0, 1)) ? says_yes_or_no_ : says_true_or_false_) = true;
+  may_be_bool_ = truth && !has_digit(value) && says_yes_or_no_ != says_true_or_false_;
   (truth.value ? has_true_ : has_false_) = true;
   spells_truth_ |= value.size() > std::string_view{"yes"}.size();
 }

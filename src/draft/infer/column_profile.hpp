@@ -45,6 +45,8 @@ class ColumnProfile {
   bool has_true_ = false;
   bool has_false_ = false;
   bool spells_truth_ = false;
+  bool says_yes_or_no_ = false;
+  bool says_true_or_false_ = false;
 
   std::uint64_t values_ = 0;
   bool has_nulls_ = false;

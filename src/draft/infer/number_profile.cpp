@@ -86,6 +86,8 @@ void NumberProfile::add(std::string_view value) {
   }
   whole_digits_ = std::max(whole_digits_, numeral.digit_count - numeral.fraction.size());
   scale_varies_ |= has_point_ && numeral.fraction.size() != scale_;
+  has_one_decimal_ |= numeral.fraction.size() == 1;
+  if (numeral.fraction.size() > 1 && numeral.fraction.ends_with('0')) keep_first(zero_ended_, value);
   scale_ = std::max(scale_, numeral.fraction.size());
   has_point_ |= numeral.has_point;
   has_thousands_ |= numeral.thousands_marks > 0;
@@ -124,7 +126,13 @@ std::string NumberProfile::doubt() const {
 
 Typing NumberProfile::typing() const {
   const std::string why = doubt();
-  return why.empty() ? as_number() : Typing{.note = fmt::format("left as text, since {}", why)};
+  if (!why.empty()) return {.note = fmt::format("left as text, since {}", why)};
+  Typing typing = as_number();
+  if (typing.type == Type::decimal && has_one_decimal_ && !zero_ended_.empty()) {
+    typing.note = fmt::format(R"({} is the same number without its last zero; remove the "type" if it is a version)",
+                              in_quotes(zero_ended_));
+  }
+  return typing;
 }
 
 }  // namespace rowcall::detail::infer

@@ -39,12 +39,14 @@ class NumberProfile {
   bool has_point_ = false;
   bool has_thousands_ = false;
   bool scale_varies_ = false;
+  bool has_one_decimal_ = false;
   bool has_minus_ = false;
   bool has_leading_zero_ = false;
   bool needs_float_ = false;
   bool fits_float_ = true;
-  // The first value of each doubtful kind.
 
+  // The first value of each doubtful kind.
+  std::string zero_ended_;
   std::string plus_led_;
   std::string bracketed_;
   std::string exponent_code_;

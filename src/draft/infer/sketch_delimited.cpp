@@ -61,9 +61,13 @@ std::vector<Tagged> tagged_rows(std::span<const Row> rows) {
   if (kinds.size() < 2 || untagged * 10 > rows.size() || has_header(rows)) return {};
   const Cells& largest =
       std::ranges::max_element(kinds, {}, [](const Tagged& kind) { return kind.cells.rows(); })->cells;
-  const auto unlike = static_cast<std::size_t>(
-      std::ranges::count_if(kinds, [&](const Tagged& kind) { return differ(kind.cells, largest); }));
-  // Where no tag comes twice, it takes more to tell tags from keys.
+  const auto count_unlike = [&](const Cells& usual) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(kinds, [&](const Tagged& kind) { return differ(kind.cells, usual); }));
+  };
+  // Where no tag comes twice, the first row may be the odd one, and it takes more to tell tags from keys.
+  const std::size_t unlike =
+      std::min(count_unlike(largest), count_unlike(largest.rows() > 1 ? largest : kinds[kinds.size() / 2].cells));
   const bool numbered = std::ranges::all_of(kinds, is_digits, &Tagged::tag);
   const bool told = largest.rows() > 1 ? unlike * 2 >= kinds.size() - 1
                                        : unlike >= 2 && unlike * 3 >= (kinds.size() - 1) * 2 &&
@@ -119,8 +123,21 @@ bool has_fixed_columns(std::span<const std::string_view> lines) {
   return has_gutter && data.size() >= 10;
 }
 
+/// One name, over numbers such as `1,50`.
+bool is_column_of_decimals(std::span<const Row> rows) {
+  const auto is_number = [](const Row& row) {
+    return static_cast<bool>(decode_float(row.text, {.decimal_mark = ','}));
+  };
+  return rows[0].width() == 1 && looks_like_names(rows[0]) && std::ranges::all_of(rows.subspan(1), is_number);
+}
+
 Sketch sketch_for(const Dialect& dialect) {
-  return {.spec = {.delimiter = dialect.delimiter, .quote = dialect.quote, .escape = dialect.escape}};
+  Sketch sketch{.spec = {.delimiter = dialect.delimiter, .quote = dialect.quote, .escape = dialect.escape}};
+  if (!dialect.quote) {
+    sketch.notes.emplace_back(
+        R"(quotes stay in the values, as not all of them enclose one; if that is damage, remove "quote")");
+  }
+  return sketch;
 }
 
 }  // namespace
@@ -129,6 +146,7 @@ std::optional<Sketch> sketch_delimited(std::string_view text) {
   const std::optional<Dialect> dialect = choose_dialect(text);
   if (!dialect) return {};
   const std::vector<Row> rows = rows_of(text, *dialect);
+  if (dialect->delimiter == "," && is_column_of_decimals(rows)) return {};
   Sketch sketch = sketch_for(*dialect);
   for (const std::string_view line : dialect->delimiter == "|" ? lines_of(text) : Lines{}) {
     if (is_rule(line)) sketch.skip_lines_like(line);

@@ -69,8 +69,8 @@ bool is_filler(std::string_view line) {
   line = chars::trim_blanks(line);
   const char first = line.front();
   const auto is_first = [&](char c) { return c == first || (!chars::is_digit(first) && (c == ' ' || c == '+')); };
-  return is_rule(line) ||
-         (line.size() >= shortest && first != '0' && !is_letter(first) && std::ranges::all_of(line, is_first));
+  return is_rule(line) || (line.size() >= shortest && (first == '9' || !is_letter_or_digit(first)) &&
+                           std::ranges::all_of(line, is_first));
 }
 
 /// How many lines, from the front of `lines`, are unlike the data.

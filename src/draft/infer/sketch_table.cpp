@@ -32,6 +32,8 @@ std::size_t filled_width(const Row& row) {
   return width;
 }
 
+bool reads_as_prose(const std::string& cell) { return std::ranges::count(cell, ' ') >= 2; }
+
 /// The rows that are most likely data.
 std::span<const Row> middle_of(std::span<const Row> rows) {
   const std::size_t margin = std::min(rows.size() / 3, most_edge_lines);
@@ -45,6 +47,7 @@ bool is_footer(const Row& row, const Cells& data, bool may_be_cut) {
   const bool among_figures = data.kind(0) == Cells::Kind::figure && has_letter(first) && !is_figure(first);
   if (data.usual_width() == 1) return among_figures && total;
   if (row.width() == data.usual_width()) {
+    if (among_figures && reads_as_prose(first)) return true;
     const auto is_sum = [](const std::string& cell) { return cell.empty() || is_figure(cell); };
     const bool sparse = filled_cells(row) < data.usual_width();
     const bool labelled = among_figures
@@ -65,7 +68,9 @@ std::size_t footer_size(std::span<const Row> rows, const Cells& data, bool is_en
     if (is_header || !is_footer(row, data, size == 0 && !is_ended && !contains(row.text, " "))) break;
     ++size;
   }
-  return size;
+  // Rows that all start with a word such as `Total` have nothing to be the totals of.
+  const bool takes_all = size > 1 && size + 1 == rows.size() && rows[1].width() > 1;
+  return takes_all ? 0 : size;
 }
 
 enum class Heading : std::uint8_t { none, likely, certain };
@@ -102,6 +107,19 @@ Heading heading_of(const Row& first, std::span<const Row> below) {
              : Heading::none;
 }
 
+/// Has the row a word, a figure or a date where the rows of `data` have none?
+bool is_unlike(const Row& row, std::span<const Row> data) {
+  if (data.empty()) return false;
+  // The last may be a footer.
+  const Cells cells = cells_of(data.first(std::clamp<std::size_t>(data.size() - 1, 1, most_edge_lines)));
+  for (std::size_t index = 0; index < std::min(row.width(), data[0].width()); ++index) {
+    const std::string& cell = row.cells[index];
+    if (cells.kind(index) == Cells::Kind::text && is_figure(cell)) return true;
+    if (!data[0].cells[index].empty() && decode_date(cell) && !decode_date(data[0].cells[index])) return true;
+  }
+  return cells.words_among_figures(row) > 0;
+}
+
 /// Where the header, or else the data, starts.
 std::size_t intro_size(std::span<const Row> rows, std::size_t width) {
   const std::size_t most = std::min(rows.size() - 1, most_titles);
@@ -111,14 +129,12 @@ std::size_t intro_size(std::span<const Row> rows, std::size_t width) {
     const auto below = rest.first(std::min(most_edge_lines, rest.size()));
     const auto header = std::ranges::find_if(below, [&](const Row& next) { return filled_cells(next) >= width; });
     const bool has_header_below = header != below.end() && looks_like_names(*header);
-    // A title may be as wide as the header: a spreadsheet pads it with delimiters.
-    const bool is_odd =
-        filled_cells(row) < width ||
-        (!looks_like_names(row) && cells_of(below.subspan(below.empty() ? 0 : 1)).kind(0) == Cells::Kind::figure);
-    if (has_header_below && is_odd && !is_figure(row.cells[0])) {
+    if (has_header_below && !is_figure(row.cells[0])) {
       const auto data = rest.subspan(static_cast<std::size_t>(header - below.begin()) + 1);
-      const bool reads_as_title = filled_cells(row) == 1 && std::ranges::count(row.cells[0], ' ') >= 2;
-      if (reads_as_title || heading_of(*header, data) == Heading::certain) continue;
+      // A title may be as wide as the header: a spreadsheet pads it with delimiters.
+      const bool is_odd = filled_cells(row) < width || (!looks_like_names(row) && is_unlike(row, data));
+      const bool reads_as_title = filled_cells(row) == 1 && reads_as_prose(row.cells[0]);
+      if (is_odd && (reads_as_title || heading_of(*header, data) == Heading::certain)) continue;
     }
     if (row.width() == width || (row.width() > width && looks_like_names(row))) return index;
     if (index == 0 && row.width() > 1 && !has_header_below && cells_of(below).words_among_figures(row) == 0 &&
@@ -206,12 +222,19 @@ void add_table(std::span<const Row> rows, bool is_ended, Sketch& sketch) {
   } else {
     add_named_rows(rows.front(), cells_of(rows.subspan(1)), sketch);
   }
-  if (heading == Heading::likely) {
-    sketch.notes.push_back(fmt::format("{} is taken for the header, but could be data", in_quotes(rows.front().text)));
+  const auto doubt = [&](const Row& row, std::string_view taken_for, std::string_view could_be) {
+    sketch.notes.push_back(
+        fmt::format("{} is taken for {}, but could be {}", in_quotes(row.text), taken_for, could_be));
+  };
+  for (const Row& row : intro) {
+    if (filled_cells(row) == width) doubt(row, "an intro", "data");
+  }
+  if (heading == Heading::likely) doubt(rows.front(), "the header", "data");
+  if (rows.size() > 2 && heading_of(rows[1], rows.subspan(2)) == Heading::certain) {
+    doubt(rows[1], "data", "a header");
   }
   for (const Row& row : footer) {
-    if (row.width() != width) continue;
-    sketch.notes.push_back(fmt::format("{} is taken for a footer, but could be data", in_quotes(row.text)));
+    if (row.width() == width) doubt(row, "a footer", "data");
   }
   sketch.add_footer(texts_of(footer));
 }
