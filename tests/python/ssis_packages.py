@@ -39,6 +39,7 @@ def _column(column, **settings):
 @dataclass
 class Package:
     old: bool = False
+    locale: int = 1033
     parts: list = field(default_factory=list)
     components: list = field(default_factory=list)
     paths: list = field(default_factory=list)
@@ -136,6 +137,9 @@ class Package:
 
     def __bytes__(self):
         flow = f"<components>{''.join(self.components)}</components><paths>{''.join(self.paths)}</paths>"
-        inside = f"{''.join(self.parts)}<DTS:Executable><DTS:ObjectData><pipeline>{flow}</pipeline></DTS:ObjectData>"
-        start = '\ufeff<?xml version="1.0"?>\n<DTS:Executable xmlns:DTS="www.microsoft.com/SqlServer/Dts">'
-        return f"{start}{inside}</DTS:Executable></DTS:Executable>".encode()
+        task = self.element(
+            "Executable", {"LocaleID": -1}, f"<DTS:ObjectData><pipeline>{flow}</pipeline></DTS:ObjectData>"
+        )
+        root = self.element("Executable", {"LocaleID": self.locale}, "".join(self.parts) + task)
+        root = root.replace("Executable", 'Executable xmlns:DTS="www.microsoft.com/SqlServer/Dts"', 1)
+        return f'\ufeff<?xml version="1.0"?>\n{root}'.encode()

@@ -106,10 +106,36 @@ def test_digits_are_never_dropped_and_text_is_cut_only_where_the_package_says():
     assert value_of(derived("(DT_I4)T", "i4", errorRowDisposition="IgnoreFailure")) is None
 
 
-def test_a_cast_follows_the_locale(package):
-    package.connect(delimited("T"), LocaleID=1031)
-    package.derive(package.source(), "X", "numeric", "(DT_NUMERIC,9,2)<<T>>", scale=2)
-    assert tables(package, b"1.234,5\n") == {"orders": [("1.234,5", Decimal("1234.5"))]}
+@pytest.mark.parametrize(
+    ("locale", "text", "data"),
+    [
+        (1031, "<<T>>", "1.234,5"),
+        (1033, 'REPLACE(<<T>>, ",", ".")', "1234,5"),
+        (1036, "<<T>>", "1234,5"),
+        (1036, "<<T>>", "1234.5"),
+    ],
+)
+def test_a_cast_follows_the_locale_of_the_package_not_of_the_file(package, locale, text, data):
+    package.locale = locale
+    package.connect(delimited("T"), LocaleID=1060)
+    package.derive(package.source(), "X", "numeric", f"(DT_NUMERIC,9,2){text}", scale=2)
+    assert tables(package, f"{data}\n".encode()) == {"orders": [(data, Decimal("1234.5"))]}
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "says"),
+    [
+        ("(DT_DBDATE)T", "dbDate", "01/02/2030"),
+        ("T", "dbTimeStamp", "01/02/2030"),
+        ('(DT_DBDATE)"2030-01-02"', "dbDate", None),
+        ("(DT_NUMERIC,9,2)T * 100", "numeric", "further decimals"),
+        ("(DT_NUMERIC,9,2)T", "numeric", "further decimals"),
+        ("(DT_NUMERIC,9,4)T", "numeric", None),
+    ],
+)
+def test_a_cast_that_differs_for_some_text_is_noted(text, kind, says):
+    notes = [note for note in derived(text, kind).notes if note.startswith('"X" ')]
+    assert [says in note for note in notes] == ([True] if says else [])
 
 
 def test_a_variable_is_a_param_without_its_value(package):
@@ -141,6 +167,23 @@ def test_secrets_are_never_printed(package, name, text):
     package.parts.append(package.element("ConnectionManager", {"ConnectionString": "User ID=sa;Password=letmein;"}))
     shown = repr(derived(text, "wstr", package, name))
     assert not [secret for secret in ("swordfish", "hunter2", "letmein", "opensesame") if secret in shown]
+
+
+@pytest.mark.parametrize(
+    ("connection", "secret"),
+    [
+        ("Password=P@ssw0rd;", "P@ssw0rd"),
+        ("Pwd=letmein;Old Pwd=letmein1;", "letmein"),
+        ('Password="letmein";', "letmein"),
+        ("Pwd={letmein};", "letmein"),
+        ("Pwd=a&b?cdef;", "a&b?cdef"),
+        ("ftp://etl:P@ssw0rd@host", "P@ssw0rd"),
+    ],
+)
+def test_a_password_is_known_inside_other_text_and_whatever_it_holds(connection, secret):
+    package = Package()
+    package.parts.append(package.element("ConnectionManager", {"ConnectionString": connection}))
+    assert secret not in repr(derived(f'"-P{secret}2"', "wstr", package))
 
 
 def test_a_source_selects_and_renames(package):

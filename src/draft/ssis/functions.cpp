@@ -102,9 +102,10 @@ bool may_fail(const Term& term) {
 
 /// `cast` reads a number with a decimal point.
 std::string with_decimal_point(const Term& text, const Conversion& conversion) {
-  if (!conversion.decimal_mark) throw Untranslatable("it reads a number in a locale that rowcall does not know");
-  const std::string plain = text.as(Rank::disjunction);
-  return conversion.decimal_mark == '.' ? plain : fmt::format("replace(replace({}, '.', ''), ',', '.')", plain);
+  if (conversion.locale == nullptr) throw Untranslatable("it reads a number in a locale that rowcall does not know");
+  std::string plain = text.as(Rank::disjunction);
+  if (conversion.locale->groups_with_point) plain = fmt::format("replace({}, '.', '')", plain);
+  return conversion.locale->decimal_mark == '.' ? plain : fmt::format("replace({}, ',', '.')", plain);
 }
 
 /// Does each value of the one type become the same value of the other in both languages?

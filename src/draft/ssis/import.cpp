@@ -86,8 +86,7 @@ class FlowFollower {
   }
 
   Conversion conversion_in(const Component& component, Disposition on_truncation) const {
-    const Locale* const locale = find_locale(component.locale != 0 ? component.locale : package_.connection.locale);
-    return {locale != nullptr ? std::optional{locale->decimal_mark} : std::nullopt,
+    return {find_locale(component.locale != 0 ? component.locale : package_.locale),
             on_truncation == Disposition::ignore};
   }
 

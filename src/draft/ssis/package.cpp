@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -205,6 +206,9 @@ void read_flow(const std::vector<Element>& components, Element manager, Package&
     const std::vector<Element> siblings = children(flow, "component");
     package.source = static_cast<std::size_t>(std::ranges::find(siblings, element) - siblings.begin());
     package.components = read_components(flow);
+    for (Element above = flow; above && package.locale == 0; above = above.parent()) {
+      if (name_of(above) == "Executable") package.locale = number_setting(above, "LocaleID");
+    }
   }
 }
 

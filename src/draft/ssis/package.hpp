@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "draft/ssis/secrets.hpp"
 
 namespace rowcall::detail::ssis {
 
@@ -80,10 +81,11 @@ struct Component {
 struct Package {
   Connection connection;
   std::vector<Component> components;          ///< Of the first data flow that reads the connection.
+  std::size_t locale = 0;                     ///< Of that data flow, which a component has unless it states its own.
   std::optional<std::size_t> source;          ///< Among them.
   std::vector<std::string> other_sources;     ///< That read it too.
   std::map<std::string, DataType> variables;  ///< By `Namespace::Name`.
-  std::set<std::string> secrets;              ///< Only so that they are known where an expression repeats one.
+  Secrets secrets;                            ///< Only so that they are known where an expression repeats one.
 };
 
 /// Throws `UsageError`, which never quotes a value from the package other than a name.

@@ -2,40 +2,62 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <iterator>
 #include <vector>
 
 #include <rowcall/values/characters.hpp>
 
+#include "draft/pieces.hpp"
 #include "draft/ssis/xml.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail::ssis {
 namespace {
 
-std::vector<std::string_view> pieces_of(std::string_view text, std::string_view marks) {
-  std::vector<std::string_view> pieces;
-  for (std::size_t begin = 0; begin <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of(marks, begin), text.size());
-    pieces.push_back(chars::trim_blanks(text.substr(begin, end - begin)));
-    begin = end + 1;
-  }
-  return pieces;
+/// A secret of this size is looked for anywhere in a text, and a shorter one only as a word.
+constexpr std::size_t telling_size = 6;
+
+std::string_view unquoted(std::string_view value) {
+  if (value.find_first_of("\"'{") == 0) value.remove_prefix(1);
+  return value.substr(0, value.find_last_not_of("\"'}") + 1);
 }
 
 /// The values of `Password=...;` and the like, even if empty, and the password of `scheme://user:password@host`.
 std::vector<std::string_view> passwords_in(std::string_view text) {
   std::vector<std::string_view> passwords;
-  for (const std::string_view pair : pieces_of(text, ";&?")) {
-    const std::size_t mark = pair.find_first_of("=:");
-    if (mark == std::string_view::npos) continue;
-    if (names_a_secret(pair.substr(0, mark))) passwords.push_back(chars::trim_blanks(pair.substr(mark + 1)));
-    const std::size_t scheme = pair.find("://");
-    if (scheme == std::string_view::npos) continue;
-    const std::size_t colon = pair.find(':', scheme + 1);
-    const std::size_t at = pair.find('@', colon);
-    if (at != std::string_view::npos) passwords.push_back(pair.substr(colon + 1, at - colon - 1));
+  // `&` and `?` part the pairs of a URL, but may stand in the password of a connection string.
+  for (const std::string_view marks : {";", ";&?"}) {
+    for (const std::string_view pair : pieces_of(text, marks)) {
+      const std::size_t mark = pair.find_first_of("=:");
+      if (mark == std::string_view::npos) continue;
+      if (names_a_secret(pair.substr(0, mark)))
+        passwords.push_back(unquoted(chars::trim_blanks(pair.substr(mark + 1))));
+      const std::size_t scheme = pair.find("://");
+      if (scheme == std::string_view::npos) continue;
+      const std::size_t colon = pair.find(':', scheme + 1);
+      const std::size_t at = pair.rfind('@');
+      if (at != std::string_view::npos && at > colon) passwords.push_back(pair.substr(colon + 1, at - colon - 1));
+    }
   }
   return passwords;
+}
+
+/// Leaves no secret that starts with a telling one, so that only its neighbour in order can be the start of a text.
+void drop_longer_forms(Secrets& secrets) {
+  for (auto secret = secrets.begin(); secret != secrets.end(); ++secret) {
+    auto next = std::next(secret);
+    while (secret->size() >= telling_size && next != secrets.end() && next->starts_with(*secret)) {
+      next = secrets.erase(next);
+    }
+  }
+}
+
+bool starts_with_a_secret(std::string_view text, const Secrets& known) {
+  auto nearest = known.upper_bound(text);
+  if (nearest == known.begin()) return false;
+  --nearest;
+  return nearest->size() >= telling_size && text.starts_with(*nearest);
 }
 
 /// The attributes of an element, and in the older style its name, say whether its text is secret.
@@ -59,8 +81,8 @@ bool names_a_secret(std::string_view name) {
   return std::ranges::any_of(words, [&](std::string_view word) { return letters.find(word) != std::string::npos; });
 }
 
-std::set<std::string> secrets_in(pugi::xml_node root) {
-  std::set<std::string> secrets;
+Secrets secrets_in(pugi::xml_node root) {
+  Secrets secrets;
   const auto take_passwords = [&](std::string_view text) {
     for (const std::string_view password : passwords_in(text)) secrets.emplace(password);
   };
@@ -81,11 +103,15 @@ std::set<std::string> secrets_in(pugi::xml_node root) {
   std::erase_if(secrets, [](const std::string& one) {
     return one.size() < 3 || to_lower(one) == "true" || to_lower(one) == "false";
   });
+  drop_longer_forms(secrets);
   return secrets;
 }
 
-bool holds_a_secret(std::string_view text, const std::set<std::string>& known) {
-  const auto is_known = [&](std::string_view word) { return known.contains(std::string(word)); };
+bool holds_a_secret(std::string_view text, const Secrets& known) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (starts_with_a_secret(text.substr(at), known)) return true;
+  }
+  const auto is_known = [&](std::string_view word) { return known.contains(word); };
   return is_known(text) || !passwords_in(text).empty() ||
          std::ranges::any_of(pieces_of(text, " =:;,/@&|'\""), is_known);
 }

@@ -11,6 +11,7 @@
 #include <rowcall/types.hpp>
 
 #include "draft/ssis/package.hpp"
+#include "draft/ssis/types.hpp"
 
 namespace rowcall::detail::ssis {
 
@@ -44,8 +45,8 @@ struct Term {
 
 /// What a conversion depends on.
 struct Conversion {
-  std::optional<char> decimal_mark;  ///< Empty if the locale is not known.
-  bool truncates = false;            ///< Text that is too long is cut, rather than an error.
+  const Locale* locale = nullptr;  ///< Null if it is not known.
+  bool truncates = false;          ///< Text that is too long is cut, rather than an error.
 };
 
 /// A value of this type that is read from a field or a param.

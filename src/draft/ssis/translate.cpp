@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -11,6 +12,7 @@
 #include <rowcall/limits.hpp>
 #include <rowcall/values/characters.hpp>
 
+#include "draft/notes.hpp"
 #include "draft/ssis/grammar.hpp"
 #include "draft/ssis/secrets.hpp"
 #include "draft/ssis/types.hpp"
@@ -18,6 +20,12 @@
 
 namespace rowcall::detail::ssis {
 namespace {
+
+constexpr std::string_view spare_decimals =
+    "works on a number from text with its further decimals, where SSIS keeps only those of the cast's scale";
+constexpr std::string_view local_dates =
+    R"(fails on a date such as 01/02/2030, which SSIS reads by its locale; for those, give the file's column a "type" )"
+    R"(and a "format")";
 
 std::string unescaped(std::string_view text) {
   constexpr std::string_view letters = "abfnrtv\"\\";
@@ -63,9 +71,10 @@ class Translator::Attempt {
         conversion_(conversion),
         near_a_secret_(names_a_secret(target)) {}
 
-  Term run(std::string_view source) {
+  Term run(std::string_view source, const DataType* as) {
     std::vector<Term> results;
     for (const Step& step : parse_expression(source)) {
+      if (std::exchange(has_spare_decimals_, false)) doubts.insert(spare_decimals);
       Term term = apply(step, std::span{results}.last(step.operands));
       if (term.text.size() > max_imported_expression_bytes) {
         throw Untranslatable(fmt::format("it would be longer than {} bytes (max_imported_expression_bytes)",
@@ -76,15 +85,28 @@ class Translator::Attempt {
     }
     if ((near_a_secret_ && has_literal_) || holds_a_secret(all_text_, package_.secrets)) refuse_secret();
     results.back().as(Rank::atom);  // Refuses a bare search.
-    return std::move(results.back());
+    if (as == nullptr) return std::move(results.back());
+    // The field's own type refuses the decimals that its last cast has no room for.
+    if (has_spare_decimals_ && results.back().type != value_type_of(*as)) doubts.insert(spare_decimals);
+    return converted(*as, results.back());
   }
 
+  std::set<std::string_view> doubts;
   std::vector<std::size_t> columns_read;
   UniqueNames param_names;
   std::map<std::string, std::string> params;
 
  private:
   [[noreturn]] static void refuse_secret() { throw Untranslatable("it may hold a secret; give that as a param"); }
+
+  Term converted(const DataType& type, const Term& operand) {
+    if (operand.type.kind == Type::text) {
+      const bool starts_with_year = chars::leading_digits(operand.literal.value_or("")) == 4;
+      if (follows_date_order(type) && !starts_with_year) doubts.insert(local_dates);
+      has_spare_decimals_ = value_type_of(type).kind == Type::decimal;
+    }
+    return apply_cast(type, operand, conversion_);
+  }
 
   Term apply(const Step& step, std::span<const Term> operands) {
     using enum Step::Kind;
@@ -95,7 +117,7 @@ class Translator::Attempt {
       case lineage: return column([&](const RowColumn& one) { return one.lineage == step.text; });
       case variable: return param(step.text);
       case call: return apply_function(step.text, operands);
-      case cast: return apply_cast(type_in_cast(step.text), operands[0], conversion_);
+      case cast: return converted(type_in_cast(step.text), operands[0]);
       case unary: return apply_unary(step.text, operands[0]);
       case binary: return apply_binary(step.text, operands[0], operands[1]);
       case choice: return apply_choice(operands[0], operands[1], operands[2]);
@@ -149,15 +171,16 @@ class Translator::Attempt {
   const Conversion& conversion_;
   bool near_a_secret_;
   bool has_literal_ = false;
+  bool has_spare_decimals_ = false;  // Of the latest step.
   std::string all_text_;
 };
 
 Term Translator::translate(std::string_view source, std::string_view target, const DataType* as,
                            const Conversion& conversion, Row& row) {
   Attempt attempt{*this, row, conversion, target};
-  Term term = attempt.run(source);
-  if (as != nullptr) term = apply_cast(*as, term, conversion);
+  Term term = attempt.run(source, as);
   if (as == nullptr && term.type.kind != Type::boolean) throw Untranslatable("it gives no bool");
+  for (const std::string_view doubt : attempt.doubts) note(draft_, "{} {}", in_quotes(target), doubt);
   for (const std::size_t column : attempt.columns_read) row[column].is_read = true;
   for (const auto& [variable, name] : attempt.params) {
     if (params_.contains(variable)) continue;

@@ -51,35 +51,35 @@ constexpr auto types = std::to_array<TypeInfo>({
 using enum Locale::Order;
 
 constexpr auto locales = std::to_array<Locale>({
-    {127, '.', month_first, '/'},   // Invariant.
-    {1033, '.', month_first, '/'},  // English: United States,
-    {2057, '.', day_first, '/'},    // United Kingdom,
-    {3081, '.', day_first, '/'},    // Australia,
-    {5129, '.', day_first, '/'},    // New Zealand,
-    {6153, '.', day_first, '/'},    // Ireland.
-    {1031, ',', day_first, '.'},    // German: Germany,
-    {3079, ',', day_first, '.'},    // Austria,
-    {2055, '.', day_first, '.'},    // Switzerland.
-    {1036, ',', day_first, '/'},    // French: France.
-    {3082, ',', day_first, '/'},    // Spanish: Spain,
-    {1034, ',', day_first, '/'},    // Spain, with the traditional sort,
-    {2058, '.', day_first, '/'},    // Mexico.
-    {1046, ',', day_first, '/'},    // Portuguese: Brazil.
-    {1040, ',', day_first, '/'},    // Italian.
-    {1043, ',', day_first, '-'},    // Dutch.
-    {1030, ',', day_first, '-'},    // Danish.
-    {1044, ',', day_first, '.'},    // Norwegian.
-    {1035, ',', day_first, '.'},    // Finnish.
-    {1053, ',', year_first, '-'},   // Swedish.
-    {1045, ',', day_first, '.'},    // Polish.
-    {1029, ',', day_first, '.'},    // Czech.
-    {1060, ',', day_first, '.'},    // Slovenian.
-    {1049, ',', day_first, '.'},    // Russian.
-    {1055, ',', day_first, '.'},    // Turkish.
-    {1041, '.', year_first, '/'},   // Japanese.
-    {1042, '.', year_first, '-'},   // Korean.
-    {2052, '.', year_first, '/'},   // Chinese: China,
-    {1028, '.', year_first, '/'},   // Taiwan.
+    {127, '.', month_first, '/'},       // Invariant.
+    {1033, '.', month_first, '/'},      // English: United States,
+    {2057, '.', day_first, '/'},        // United Kingdom,
+    {3081, '.', day_first, '/'},        // Australia,
+    {5129, '.', day_first, '/'},        // New Zealand,
+    {6153, '.', day_first, '/'},        // Ireland.
+    {1031, ',', day_first, '.', true},  // German: Germany,
+    {3079, ',', day_first, '.', true},  // Austria,
+    {2055, '.', day_first, '.'},        // Switzerland.
+    {1036, ',', day_first, '/'},        // French: France.
+    {3082, ',', day_first, '/', true},  // Spanish: Spain,
+    {1034, ',', day_first, '/', true},  // Spain, with the traditional sort,
+    {2058, '.', day_first, '/'},        // Mexico.
+    {1046, ',', day_first, '/', true},  // Portuguese: Brazil.
+    {1040, ',', day_first, '/', true},  // Italian.
+    {1043, ',', day_first, '-', true},  // Dutch.
+    {1030, ',', day_first, '-', true},  // Danish.
+    {1044, ',', day_first, '.'},        // Norwegian.
+    {1035, ',', day_first, '.'},        // Finnish.
+    {1053, ',', year_first, '-'},       // Swedish.
+    {1045, ',', day_first, '.'},        // Polish.
+    {1029, ',', day_first, '.'},        // Czech.
+    {1060, ',', day_first, '.', true},  // Slovenian.
+    {1049, ',', day_first, '.'},        // Russian.
+    {1055, ',', day_first, '.', true},  // Turkish.
+    {1041, '.', year_first, '/'},       // Japanese.
+    {1042, '.', year_first, '-'},       // Korean.
+    {2052, '.', year_first, '/'},       // Chinese: China,
+    {1028, '.', year_first, '/'},       // Taiwan.
 });
 
 template <class Item, std::size_t count, class Test>

@@ -39,6 +39,7 @@ struct Locale {
   char decimal_mark;
   Order order;
   char date_mark;
+  bool groups_with_point = false;  ///< As in `1.234,50`.
 };
 
 /// Null if it is not known.
