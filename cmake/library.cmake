@@ -10,7 +10,7 @@ target_link_libraries(rowcall_internals INTERFACE
   ZLIB::ZLIB zstd::libzstd_shared pugixml::pugixml)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "^src/(cli|os/command)/")
+list(FILTER library_sources EXCLUDE REGEX "^src/(cli|os/command|os/python)/")
 # Packing a frame's members into vectors costs more than storing them one by one.
 set_source_files_properties(src/scan/framers.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

@@ -11,7 +11,7 @@ if(NOT pybind11_FOUND)
 endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/rowcall)
-file(GLOB module_sources CONFIGURE_DEPENDS python/src/*.cpp)
+file(GLOB module_sources CONFIGURE_DEPENDS python/src/*.cpp src/os/python/*.cpp)
 pybind11_add_module(_native NO_EXTRAS ${module_sources})
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(_native PRIVATE rowcall rowcall_internals)

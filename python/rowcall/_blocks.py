@@ -48,6 +48,12 @@ class Blocks:
         label = self._job.labels[begun]
         return [None if table is None else self._stacker.fit(place, table, label) for place, table in enumerate(block)]
 
+    def is_failing(self) -> bool:
+        """Whether an input is partly read, and would not be ok if it ended there."""
+        return self._cursor is not None and (
+            self._cursor.is_failing() or self._job.is_misnamed(self._job.inputs[len(self.found)])
+        )
+
     def finish(self) -> Report:
         self._end_input()
         self._let_go()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import datetime as dt
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
 from . import _native
@@ -16,7 +17,6 @@ from ._job import Job
 from ._layout import LayoutLike
 from ._optional import require
 from ._progress import Progress
-from ._report import Report
 from ._several import Stacker
 from ._sources import Source
 from ._table import Table
@@ -55,12 +55,23 @@ def scan_polars(
     return frame
 
 
-def _watch_for_ctrl_c() -> _native.InterruptWatch | None:
-    """Polars reads on a thread of its own, which Python tells of no signal; and Jupyter removes Polars' own handler."""
+@contextmanager
+def _hearing_ctrl_c() -> Iterator[Callable[[int], None]]:
+    """Gives a function to call between blocks, which raises after Ctrl-C.
+
+    Polars reads on a thread of its own, which Python tells of no signal; and Jupyter removes Polars' own handler.
+    """
     is_told = threading.get_ident() == threading.main_thread().ident
     if is_told or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        return None
-    return _native.InterruptWatch()
+        yield lambda done: None
+        return
+
+    def hear(done: int) -> None:
+        if watch.heard():
+            raise KeyboardInterrupt
+
+    with closing(_native.InterruptWatch()) as watch:
+        yield hear
 
 
 class _Scan:
@@ -77,21 +88,16 @@ class _Scan:
         self, columns: list[str] | None, predicate: polars.Expr | None, limit: int | None, batch_size: int | None
     ) -> Iterator[polars.DataFrame]:
         """Polars applies none of them again. The limit counts rows before the predicate."""
-        blocks = Blocks(self._job, rejects=False)
-        try:
-            for table in self._steps(blocks, _STEP_BYTES):
+        with closing(self._steps(_STEP_BYTES, vetted=True)) as steps:
+            for table in steps:
                 frame = self._wanted(table, columns, predicate).to_polars()
                 if limit is not None:
                     frame = frame.head(limit)
                     limit -= table.rows()
-                    if limit <= 0:
-                        self._stop_early(blocks)
                 frame = frame if predicate is None else frame.filter(predicate)
-                yield frame if columns is None else frame.select(frame.get_column(name) for name in columns)
+                yield frame if columns is None else _select(frame, columns)
                 if limit is not None and limit <= 0:
                     return
-        finally:
-            blocks.finish()
 
     def _wanted(self, table: _native.Table, columns: list[str] | None, predicate: polars.Expr | None) -> Table:
         whole = Table(table)
@@ -107,36 +113,45 @@ class _Scan:
         table = self._job.layout._compiled.empty_table(self._place)
         if not table.from_header():
             return table if self._job.labels is None else Stacker(self._job.layout).fit(self._place, table, "")
-        blocks = Blocks(self._job, rejects=False)
-        try:
-            return next(self._steps(blocks, 0))
-        finally:
-            blocks.finish()
+        with closing(self._steps(0, vetted=False)) as steps:
+            return next(steps)
 
-    def _steps(self, blocks: Blocks, step_bytes: int) -> Iterator[_native.Table]:
-        """The record's rows, for each `step_bytes` of any record's. It raises at the end of a file that is not ok."""
+    def _steps(self, step_bytes: int, *, vetted: bool) -> Generator[_native.Table, None, None]:
+        """The record's rows, for each `step_bytes` of any record's. It raises at the end of a file that is not ok.
+
+        Polars may stop after any step, so with `vetted` a file that is failing by then is checked whole first.
+        """
         held: list[_native.Table] = []
         size = 0
-        interrupt = _watch_for_ctrl_c()
-        while (block := blocks.next()) is not None:
-            if interrupt is not None and interrupt.heard():
-                raise KeyboardInterrupt
-            size += sum(table.bytes() for table in block if table is not None)
-            if (wanted := block[self._place]) is not None:
-                held.append(wanted)
-            if blocks.found and not blocks.found[-1].ok:
-                raise InvalidFile(blocks.finish())
-            if held and (size >= step_bytes or len(blocks.found) == len(self._job.inputs)):
+        checked = -1  # The last input that was.
+        with ExitStack() as stack:
+            hear = stack.enter_context(_hearing_ctrl_c())
+            blocks = Blocks(self._job, rejects=False)
+            stack.callback(blocks.finish)
+            while (block := blocks.next()) is not None:
+                hear(0)
+                size += sum(table.bytes() for table in block if table is not None)
+                if (wanted := block[self._place]) is not None:
+                    held.append(wanted)
+                if blocks.found and not blocks.found[-1].ok:
+                    raise InvalidFile(blocks.finish())
+                if not held or (size < step_bytes and len(blocks.found) < len(self._job.inputs)):
+                    continue
+                if vetted and checked != len(blocks.found) and blocks.is_failing():
+                    checked = len(blocks.found)
+                    self._check_whole(blocks.found, hear)
                 yield _native.concatenate(held[0], held[1:])
                 held, size = [], 0
 
-    def _stop_early(self, blocks: Blocks) -> None:
-        """Whether an error fails its file is known only at the end, so a file that has shown one is checked whole."""
-        blocks.finish()
-        last = Report(blocks.found[-1])
-        if not last.complete and any(problem.level == "error" for problem in last.problems):
-            each = self._job.inputs[len(blocks.found) - 1]
-            with each.opened() as source:
-                whole = _native.check(self._job.layout._compiled, source, self._job.options(each), None)
-            if not whole.ok:
-                raise InvalidFile(self._job.report([*blocks.found[:-1], whole]))
+    def _check_whole(self, before: list[_native.Report], hear: Callable[[int], None]) -> None:
+        """The input after those `before`. It may yet be ok, if `max_rejects` is a share."""
+        each = self._job.inputs[len(before)]
+        with each.opened() as source:
+            whole = _native.check(self._job.layout._compiled, source, self._job.options(each), hear)
+        if not whole.ok:
+            raise InvalidFile(self._job.report([*before, whole]))
+
+
+def _select(frame: polars.DataFrame, columns: list[str]) -> polars.DataFrame:
+    """A name is never a pattern, and with no columns the rows still count."""
+    return frame.select(frame.get_column(name) for name in columns) if columns else frame.drop("*")

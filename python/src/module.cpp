@@ -12,7 +12,7 @@
 #include <rowcall/limits.hpp>
 
 #include "drafts.hpp"
-#include "os/interrupts.hpp"
+#include "os/python/interrupts.hpp"
 #include "output/table_files.hpp"
 #include "params.hpp"
 #include "ranges.hpp"
@@ -105,7 +105,10 @@ void bind_reads(py::module_& module) {
              py::arg("max_held_rejects") = py::none());
   module.def("is_small_file", &is_small_file);
   using detail::InterruptWatch;
-  py::class_<InterruptWatch>(module, "InterruptWatch").def(py::init()).def("heard", &InterruptWatch::heard);
+  py::class_<InterruptWatch>(module, "InterruptWatch")
+      .def(py::init())
+      .def("heard", &InterruptWatch::heard)
+      .def("close", &InterruptWatch::close);
   py::class_<Cursor>(module, "Cursor")
       .def(py::init([](const Layout& layout, const py::object& source, const Options& options, bool rejects) {
         return std::make_unique<Cursor>(layout, source, options, Wants{.rejects = rejects});
@@ -122,6 +125,7 @@ void bind_reads(py::module_& module) {
            })
       .def("empty_tables", &Cursor::empty_tables)
       .def("bytes_done", &Cursor::bytes_done)
+      .def("is_failing", &Cursor::is_failing)
       .def("finish", &Cursor::finish);
 }
 

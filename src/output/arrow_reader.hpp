@@ -20,6 +20,7 @@ namespace rowcall::detail {
 struct ArrowBatch {
   std::vector<ArrowTable> tables;  ///< The layout's, and last the rejects. One with no rows has no chunk and no schema.
   std::span<const Stretch> order;  ///< Only with `Wants::order`; lasts until the next call on the reader.
+  const Block* block = nullptr;    ///< What it was made from; lasts as long.
 };
 
 /// Reads a source a block at a time, in constant memory.

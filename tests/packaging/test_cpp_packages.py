@@ -115,6 +115,10 @@ def test_fetch_content_clones_and_gives_the_core_alone(repository, tmp_path):
     assert "CMAKE_BUILD_TYPE:STRING=\n" in (tmp_path / "CMakeCache.txt").read_text()
 
 
+def test_the_library_holds_no_code_that_sets_a_signal_handler():
+    assert re.findall(r" U (sigaction|signal)$", run("nm", BUILD / "librowcall.a"), re.MULTILINE) == []
+
+
 def test_the_shared_library_exports_what_the_headers_declare(shared):
     def functions(*arguments):
         return set(re.findall(r" T (.*)", run("nm", "--demangle", "--defined-only", *arguments)))

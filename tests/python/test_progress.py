@@ -135,3 +135,25 @@ for engine in ("streaming", "in-memory"):
 def test_ctrl_c_stops_a_query_that_would_not_end():
     done = subprocess.run([sys.executable, "-c", ENDLESS_SCAN], capture_output=True, text=True, timeout=60)
     assert (done.stdout, done.stderr) == ("heard\nheard\n", "")
+
+
+HANDLER_AFTER_SCANS = """
+import ctypes, signal, polars, rowcall
+signal.signal(signal.SIGINT, signal.default_int_handler)
+ctypes.pythonapi.PyOS_getsig.restype = ctypes.c_void_p
+before = ctypes.pythonapi.PyOS_getsig(signal.SIGINT)
+kept = []
+for engine in ("streaming", "in-memory"):
+    for data in (b"a\\n1\\n", b"a\\n1,2\\n"):
+        try:
+            rowcall.scan_polars(data, LAYOUT).collect(engine=engine)
+        except Exception as error:
+            kept.append(error)  # As a notebook keeps the last one, with its frames.
+        assert ctypes.pythonapi.PyOS_getsig(signal.SIGINT) == before
+assert len(kept) == 2
+"""
+
+
+def test_a_query_puts_the_handler_of_ctrl_c_back():
+    layout = {"format": "delimited", "records": [{"name": "r", "fields": [{"name": "a"}]}]}
+    subprocess.run([sys.executable, "-c", HANDLER_AFTER_SCANS.replace("LAYOUT", repr(layout))], check=True, timeout=60)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from samples import EVERY_TYPE, EVERY_TYPE_DATA, EVERY_TYPE_ROWS, LARGE, PARCELS, parcels, table_of
+from samples import EVERY_TYPE, EVERY_TYPE_DATA, EVERY_TYPE_ROWS, PARCELS, parcels, table_of
 
 import rowcall
 from rowcall import _polars
@@ -14,6 +14,7 @@ from rowcall import _polars
 # Older versions of Polars wrap what a source raises.
 FAILURE = (rowcall.Error, pl.exceptions.ComputeError)
 SOME, _ = parcels(30_000)
+LONG = b"P|1|Ys|heavy\n" * 9 + b"P|1|Ys%s|2\n" % (b" " * 200) * 30_000
 
 QUERIES = {
     "all": lambda frame: frame,
@@ -31,6 +32,8 @@ QUERIES = {
     "slice": lambda frame: frame.slice(15_000, 5),
     "tail": lambda frame: frame.tail(3),
     "row index": lambda frame: frame.with_row_index().filter(pl.col("town") == "Ys"),
+    "row index alone": lambda frame: frame.with_row_index().select("index"),
+    "row index of some": lambda frame: frame.filter(pl.col("town") == "Ys").with_row_index().select("index"),
     "self-join": lambda frame: frame.join(frame, on="id").sort("id"),
 }
 
@@ -87,9 +90,32 @@ def test_a_limit_fails_on_a_bad_file_of_one_step():
         rowcall.scan_polars(parcels(100, claimed=1)[0], PARCELS, "parcel").head(1).collect()
 
 
-def test_a_limit_does_not_pass_over_a_reject_that_fails_the_file():
-    with pytest.raises(FAILURE, match="too_many_rejects"):
-        rowcall.scan_polars(LARGE, {**PARCELS, "max_rejects": 0}, "parcel").head(9).collect()
+@pytest.mark.parametrize("engine", ["in-memory", "streaming"])
+@pytest.mark.parametrize("query", ["limit, filter", "filter, limit", "slice"])
+@pytest.mark.parametrize(
+    ("keys", "fault"),
+    [
+        ({"max_rejects": 0}, "too_many_rejects"),
+        ({"max_rejects": "0.01%"}, "too_many_rejects"),
+        ({"structure": "parcel* end"}, "structure"),
+        ({"file_name": "parcels.txt"}, "file_name"),
+    ],
+)
+def test_a_query_that_stops_early_does_not_pass_over_what_fails_the_file(keys, fault, query, engine):
+    scan = rowcall.scan_polars(b"V|1\nP|1|Ys|heavy\n" + LONG, {**PARCELS, **keys}, "parcel", name="vans.txt")
+    with pytest.raises(FAILURE, match=fault):
+        QUERIES[query](scan).collect(engine=engine)
+
+
+def test_rejects_within_the_limit_do_not_make_a_limit_read_on():
+    file = Counted(b"P|1|Ys|heavy\n" + b"P|1|Ys|2\n" * 1_000_000)
+    assert len(rowcall.scan_polars(file, PARCELS, "parcel", threads=1).head(3).collect()) == 3
+    assert file.taken < 3_000_000
+
+
+def test_a_share_of_rejects_is_judged_by_the_whole_file():
+    data = b"P|1|Ys|heavy\n" * 200 + b"P|1|Ys|2\n" * 200_000 + b"E|200200\n"
+    assert len(rowcall.scan_polars(data, {**PARCELS, "max_rejects": "0.1%"}, "parcel").head(3).collect()) == 3
 
 
 def test_several_files_with_no_layout():

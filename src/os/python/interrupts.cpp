@@ -1,10 +1,11 @@
-#include "os/interrupts.hpp"
+#include "os/python/interrupts.hpp"
 
 #include <signal.h>
 
 #include <atomic>
 #include <cstddef>
 #include <mutex>
+#include <utility>
 
 namespace rowcall::detail {
 namespace {
@@ -15,6 +16,7 @@ struct sigaction underneath{};
 
 std::mutex changing;
 std::size_t watches = 0;
+bool installed = false;  // And not taken away by us: another handler may lie over ours, and still call it.
 
 void note_and_pass_on(int number, siginfo_t* details, void* context) {
   ++interrupts;
@@ -33,9 +35,8 @@ struct sigaction current_action() {
   return action;
 }
 
-bool is_ours(const struct sigaction& action) {
-  return (action.sa_flags & SA_SIGINFO) != 0 && action.sa_sigaction == note_and_pass_on;
-}
+/// Whatever the flags: one who saved ours and put it back with `signal` has dropped them.
+bool is_ours(const struct sigaction& action) { return action.sa_sigaction == note_and_pass_on; }
 
 }  // namespace
 
@@ -44,15 +45,19 @@ InterruptWatch::InterruptWatch() : heard_before_(interrupts) {
   ++watches;
   struct sigaction action = current_action();
   if (is_ours(action) || action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) return;
+  if (installed && action.sa_handler != underneath.sa_handler) return;  // The one underneath would be lost.
+  installed = true;
   underneath = action;
   action.sa_flags |= SA_SIGINFO;
   action.sa_sigaction = note_and_pass_on;
   ::sigaction(SIGINT, &action, nullptr);
 }
 
-InterruptWatch::~InterruptWatch() {
+void InterruptWatch::close() {
   const std::lock_guard lock(changing);
-  if (--watches == 0 && is_ours(current_action())) ::sigaction(SIGINT, &underneath, nullptr);
+  if (!std::exchange(open_, false) || --watches != 0 || !is_ours(current_action())) return;
+  ::sigaction(SIGINT, &underneath, nullptr);
+  installed = false;
 }
 
 bool InterruptWatch::heard() const { return interrupts != heard_before_; }
