@@ -50,11 +50,11 @@ Value read_overpunched(const Reading& reading, const Zones& zones, std::string_v
 
 const char* spell_plainly(Overpunch side, const std::array<Punch, 256>& punches, const char* text, const char* signs,
                           std::span<Span> spans, Arena& arena) {
-  // Each value ends its slot. The kernels read a little before the first.
+  // Each value ends its slot. The kernels read as far back before any span's end, even an empty one's at 0.
   constexpr std::uint32_t slot = 32;
-  char* const plain = arena.filled(slot * (spans.size() + 1), '\0');
+  char* const plain = arena.filled(slot * (spans.size() + 1), '\0') + slot;
   const bool leading = side == Overpunch::leading;
-  std::uint32_t end = slot;
+  std::uint32_t end = 0;
   for (Span& span : spans) {
     const std::uint32_t size = std::min(span.size(), slot - 1);  // No kernel reads so many digits.
     std::memcpy(plain + end, text - slot + span.end, slot);
