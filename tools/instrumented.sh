@@ -54,8 +54,8 @@ coverage() (
   rm -rf "$folder/profiles"
   step "doctest and pytest"
   ROWCALL_SEEDS=300 ctest --test-dir "$folder" -j "$(nproc)" --output-on-failure
-  # What is left out spends minutes in servers and other libraries.
-  pytest --ignore=tests/python/{etl,test_bench.py}
+  # What is left out waits on servers and other libraries, or has time limits that need optimised code.
+  pytest --ignore=tests/python/{etl,test_{bench,hostile,notebook,spark_cluster,spark_source}.py}
   step "Lines that no test ran"
   python tools/line_coverage.py "$folder"
 )
