@@ -5,6 +5,7 @@
 #include "scan/pack.hpp"
 #include "scan/slots.hpp"
 #include "scan/translate.hpp"
+#include "value/in_place.hpp"
 
 namespace rowcall::detail {
 namespace {
@@ -41,7 +42,9 @@ void keep_text(Block& block, Table& table, std::size_t index, const Span* spans,
   auto* const states = block.arena.allocate<State>(table.size());
   scan::states_of(spans, table.size(), states);
   if ((field.required || field.fallback.index() != 0) && !scan::all_valid(states, table.size())) return;
-  table.columns[index] = {field.reading.type, table.size(), states, spans, copy != nullptr ? copy : block.text.data()};
+  build_at(table.columns[index], [&] {
+    return Column{field.reading.type, table.size(), states, spans, copy != nullptr ? copy : block.text.data()};
+  });
 }
 
 void read_uneven_text(Block& block, Table& table, std::size_t index) {
@@ -74,8 +77,9 @@ void read_plain_slots(Block& block, Table& table) {
     const scan::Places ends = places_at(block, table, field.start + field.width);
     if (begins.base == ends.base && field.start + field.width <= table.reach) {
       fields[used] = index;
-      scan::Slot& slot = slots[used++] =
-          make_slot(block, field.reading.type.kind, begins, ends.offset - begins.offset, count);
+      scan::Slot& slot = build_at(slots[used++], [&] {
+        return make_slot(block, field.reading.type.kind, begins, ends.offset - begins.offset, count);
+      });
       if (field.reading.storage == Storage::packed) slot.packed = block.binary.bytes;
       slot.has_sign = field.reading.number.has_sign;
     } else if (field.reading.type.kind == Type::text) {
@@ -89,7 +93,9 @@ void read_plain_slots(Block& block, Table& table) {
     if (slot.type == Type::text) {
       keep_text(block, table, fields[at], static_cast<const Span*>(slot.values), slot.copy);
     } else if (slot.is_read) {
-      table.columns[fields[at]] = {record.fields[fields[at]].reading.type, count, valid, slot.values, nullptr, true};
+      build_at(table.columns[fields[at]], [&] {
+        return Column{record.fields[fields[at]].reading.type, count, valid, slot.values, nullptr, true};
+      });
     }
   }
 }

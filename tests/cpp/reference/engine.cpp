@@ -58,6 +58,12 @@ struct TemporaryFile {
   ~TemporaryFile() { std::filesystem::remove(path); }
 };
 
+/// With any packer, the engine lays text end to end.
+struct IdlePacker : Packer {
+  void start(std::size_t /*threads*/, std::uint64_t /*source_bytes*/) override {}
+  void pack(const Batch& /*batch*/, std::unique_ptr<Parcel>& /*parcel*/, std::size_t /*thread*/) override {}
+};
+
 std::string gzip_member(std::string bytes) {
   constexpr int gzip_window = 16 + 10;
   z_stream stream{};
@@ -108,7 +114,8 @@ Outcome read_with_engine(const Layout& layout, std::string_view bytes, const Opt
   if (via == Via::pushed) source = Pushed{};
 
   Outcome outcome;
-  Reader reader{layout, source, options, {.order = true}};
+  IdlePacker packer;
+  Reader reader{layout, source, options, {.order = true, .packer = seed % 2 == 1 ? &packer : nullptr}};
   const auto drain = [&] {
     while (const Batch* const batch = reader.next()) add_batch(*batch, outcome);
   };
