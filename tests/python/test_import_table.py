@@ -55,6 +55,7 @@ def test_a_draft_reads_its_data_and_can_be_kept(tmp_path):
         "Acme\nVersion,2\n\n,Position,,\nName,From,To,\nPayee,1,10,\n,,,\nAmount,11,19,\nDue,20,27,\n* see notes\n",
         '\ufeffsep=;\r\nFeld;Von;Länge;Info\r\nPayee;1,0;10,0;"a;\nb, c"\r\nAmount;11;9\r\n;;;more\r\nDue;20;8\r\n',
         "Name\tStart\tLen\nPayee \t 1\t10\nName\tStart\tLen\nAmount\t11\t9\nDue\t20\t8\nRecord length\t\t27",
+        'Name\tPos\tInfo\nPayee\t1-10\t"X" if none\nAmount\t11-19\nDue\t20-27\n',
         "| Name | Pos |\n|---|---|\n| Payee | 1-10 |\n| Amount | 11-19 |\n| Due | 20-27 |\n",
     ],
 )
@@ -89,6 +90,11 @@ def test_encodings():
         ("9(5)", "2 implied decimal places", b"00121", Decimal("1.21"), None),
         ("N", "As 9(3)V99.", b"00121", Decimal("1.21"), None),
         ("Decimal(5,2)", "", b"00121", Decimal("1.21"), 'the option "point"'),
+        ("Numeric 5.2", "", b"00121", Decimal("1.21"), 'the option "point"'),
+        ("NUM 5,2", "", b"00121", Decimal("1.21"), 'the option "point"'),
+        ("Number (2 dp)", "", b"00121", Decimal("1.21"), 'the option "point"'),
+        *(("N", remark, b"00121", 121, "speak of decimals") for remark in ("2 d.p.", "Divide by 100", "0.00", "V99")),
+        ("Date", "DDMMYYYY or MMDDYYYY", b"03042030", "03042030", "several formats"),
         ("N", "In cents", b"00121", 121, "speak of decimals"),
         ("Decimal", "", b"00121", "00121", "no usable number of decimals"),
         ("9(3)V99", "", b"001.21", "001.21", "its picture takes 5"),
@@ -127,6 +133,28 @@ def test_gaps_overlaps_fillers_and_slips():
     )
 
 
+def test_a_number_is_no_filler_for_having_a_name_like_one():
+    text = "Name,Len,Type\nReserve,9,9(7)V99\n%,3,N\nFiller,2,9(2)\nReserved,2,N\nReserve,2,AN\n"
+    assert [name for name, _, _ in places(text)] == ["reserve", "field", None, None, None]
+
+
+def test_a_column_of_decimals_needs_no_column_of_types():
+    typed = draft("Name,Start,Len,Decimals\na,1,2,\nb,3,3,2\n", point="implied")
+    assert rowcall.read(b"07125\n", typed)["record"].to_pylist() == [{"a": "07", "b": Decimal("1.25")}]
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Name,Len\na,3\nb\nc,4\n", '"b", above line 4, has no width'),
+        ("Name,Len,Occurs\na,3,1\nb,5,12\nc,4,1\n", 'the column "Occurs" is not carried over'),
+        ("z,1,4\nName,Start,Len\na,1,2\nb,3,2\n", "line 1 is taken for a title"),
+    ],
+)
+def test_what_is_left_out_is_named(text, note):
+    assert note in " ".join(draft(text).notes)
+
+
 def test_a_field_may_be_called_total_and_a_misleading_heading_is_named():
     assert places("Name,Start,Len\na,1,2\nb,3,3\nTotal,6,5\n")[2] == ("total", 6, 5)
     assert '"Length" is taken to hold ends' in draft("Name,Start,Length\na,1,10\nb,11,19\nc,20,27\n").notes[0]
@@ -145,6 +173,11 @@ def test_rows_in_any_order_and_the_parts_of_a_field_are_one_record():
             "Header record\nField,Start,Len,Value\nk,1,1,H\nn,2,2,\n\nDetail\nField,Start,Len,Value\nk,1,1,D\nt,2,3,\n",
             ["header_record", "detail"],
             {},
+        ),
+        (
+            "Header\nName,Start,Len\nk,1,1\nn,2,2\nDetail\nName,Start,Len,Type\nk,1,1,A\nt,2,3,A\n",
+            ["header", "detail"],
+            {"header": "H", "detail": "D"},
         ),
         ("Name,Pos,Notes\nk,1,Always 'H'\nn,2-3,\nk,1,Must be D\nt,2-4,\n", ["record", "record_2"], {}),
         ("#,Name,Len\nHeader\n1,k,1\n2,n,2\nItem\n1,k,1\n2,t,3\n", ["header", "item"], {"Header": "H", "item": "D"}),
@@ -185,7 +218,7 @@ def test_an_option_settles_what_is_ambiguous(text, says, options, place):
         ("Name,Start,Len\n", {}, "no rows below its headings"),
         ("PK\3\4", {}, "save the table as CSV"),
         ("Name,Pos\na,10-Jan\nb,11-40\nc,41-50\n", {}, 'line 2: expected a position or a width, found "10-Jan"; if a'),
-        ('Name,Pos\na,1-2\n"b,3-4\n', {}, "line 3"),
+        ('Name,Pos\na,1-2\n"b,3-4\n', {}, "line 3: a quote is not closed at the end of its cell"),
         ("Name,Pos\na,1-2\nb,9-3\n", {}, "ends before it starts"),
         ("Name,Start,Len\na,1,2\nb,3,2\nName,Len,Start\nc,2,5\n", {}, "another order"),
         ("Name,Len" + "," * 300 + "x\n", {}, "256 columns"),

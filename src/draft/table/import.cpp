@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <utility>
@@ -35,11 +36,22 @@ void check_options(const TableOptions& options) {
 bool is_filler(const Entry& entry) {
   const Words words{entry.label};
   constexpr std::string_view fillers = "filler fill reserved unused spare blank blanks spaces füller reserve réservé";
+  // An insurer's `Reserve`, a car park's `Spaces` and a `%` are numbers.
+  const bool is_number = entry.type.kind == StatedType::Kind::number || entry.type.kind == StatedType::Kind::amount ||
+                         (entry.type.picture && entry.type.picture->kind == Picture::Kind::number);
+  if (is_number && !entry.label.empty() && !words.has("filler füller reserved réservé unused used")) return false;
   const auto is_plain = [&](const std::string& word) {
     return Words{word}.has(fillers) || Words{word}.has("for future use") || read_figure(word);
   };
   return words.list().empty() || (words.has(fillers) && std::ranges::all_of(words.list(), is_plain)) ||
          words_of(entry.label) == "not_used";
+}
+
+bool speaks_of_decimals(const Entry& entry) {
+  const std::string text = to_lower(fmt::format("{} ; {} ; {}", entry.label, entry.type_text, entry.remarks));
+  const auto holds = [&](std::string_view part) { return text.find(part) != std::string::npos; };
+  return Words{text}.has("decimal decimals dp cents pence pennies tenths hundredths implied divide divided") ||
+         std::ranges::any_of(std::array{"$$", "d.p.", "0.0", "#.#", "v9"}, holds);
 }
 
 std::string positions(std::size_t first, std::size_t last) {
@@ -101,15 +113,17 @@ class RecordMaker {
   void add_type(const Entry& entry, FieldSpec& field, const std::string& name) {
     StatedType type = entry.type;
     add_remarks(fmt::format("{} ; {}", entry.label, entry.remarks), *entry.width, type);
+    if (entry.type_text.empty() && type.decimals > 0) type.kind = StatedType::Kind::number;
     std::string doubt = apply_type(type, options_, field);
     if (!type.is_known() && !Words{entry.type_text}.list().empty()) {
       doubt = fmt::format("has the type {}, which is not known, so it is text", in_quotes(entry.type_text));
     }
-    if (doubt.empty() && field.type == Type::integer && field.storage == Storage::text) {
-      if (Words{entry.remarks}.has("decimal decimals cents") || entry.remarks.find("$$") != std::string::npos) {
+    if (doubt.empty() && field.type == Type::integer) {
+      if (type.decimals != 0 && speaks_of_decimals(entry)) {
         doubt =
-            R"(is an int, though its remarks speak of decimals; if it has some, make it a decimal with "scale" and "implied")";
-      } else if (Words{entry.label}.has("zip postal postcode plz ssn phone telephone routing account code")) {
+            R"(is an int, though the table seems to speak of decimals; if it has some, make it a decimal with "scale" and "implied")";
+      } else if (field.storage == Storage::text &&
+                 Words{entry.label}.has("zip postal postcode plz ssn phone telephone routing account code")) {
         doubt = R"(is an int, which drops leading zeros; remove its "type" if it is a code)";
       }
     }

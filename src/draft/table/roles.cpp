@@ -40,7 +40,9 @@ void find_heading(std::span<const Line> lines, Roles& roles) {
     for (const std::string& cell : lines[i].cells) hints.insert(hint_of(cell));
     hints.erase(Hint::none);
     if (has_figure(lines[i])) {
-      rows_of_figures += count_filled(lines[i]) > 2 ? 1 : 0;
+      if (count_filled(lines[i]) <= 2) continue;
+      if (most > 2) break;  // Any later heading is that of another record.
+      ++rows_of_figures;
     } else if (hints.size() > most) {
       most = hints.size();
       roles.heading = i;

@@ -45,6 +45,8 @@ class SectionReader {
         read(lines_[i]);
       } else if (is_alone(lines_[i]) && titles_a_record(first_cell(lines_[i]))) {
         title_ = first_cell(lines_[i]);
+      } else if (has_place(lines_[i])) {
+        note(draft_, "line {} is taken for a title, and is left out", lines_[i].number);
       }
     }
     if (sections_.empty()) {
@@ -53,6 +55,7 @@ class SectionReader {
     note_misleading(roles_.start, "starts", {Hint::end, Hint::width});
     note_misleading(roles_.end, "ends", {Hint::start, Hint::width});
     note_misleading(roles_.width, "widths", {Hint::start, Hint::end});
+    note_repeats();
     if (sections_.size() == 1 && !roles_.record) sections_.front().label.clear();
     return std::move(sections_);
   }
@@ -62,6 +65,19 @@ class SectionReader {
     const std::string_view heading = roles_.heading ? lines_[*roles_.heading].at(column) : "";
     if (std::ranges::count(others, hint_of(heading)) == 0) return;
     note(draft_, "the column {} is taken to hold {}, in spite of its heading", in_quotes(heading), holds);
+  }
+
+  void note_repeats() {
+    if (!roles_.heading) return;
+    for (const std::string& heading : lines_[*roles_.heading].cells) {
+      if (!Words{heading}.has("occurs occurrences repeat repeats repetitions")) continue;
+      note(draft_, R"(the column {} is not carried over; give a field that comes several times a "repeat")",
+           in_quotes(heading));
+    }
+  }
+
+  bool has_place(const Line& line) const {
+    return read_figure(line.at(roles_.start)) || read_figure(line.at(roles_.end)) || read_figure(line.at(roles_.width));
   }
 
   bool repeats_heading(const Line& line) const {
@@ -89,15 +105,12 @@ class SectionReader {
       headed_again_ = true;
       return;
     }
-    Entry entry{line.number,
-                std::string(line.at(roles_.name)),
-                {},
-                {},
-                {},
-                joined(line, roles_.types),
-                {},
-                std::string(line.at(roles_.value)),
-                joined(line, roles_.remarks)};
+    Entry entry;
+    entry.line = line.number;
+    entry.label = line.at(roles_.name);
+    entry.value = line.at(roles_.value);
+    entry.remarks = joined(line, roles_.remarks);
+    entry.type_text = joined(line, roles_.types);
     entry.type = read_type(entry.type_text);
     const auto start = read_figure(line.at(roles_.start));
     const auto end = read_figure(line.at(roles_.end));
@@ -183,6 +196,8 @@ class SectionReader {
     if (opens_record(line, entry)) {
       sections_.push_back({roles_.record ? record_ : title_, {}});
       lowest_start_ = SIZE_MAX;
+    } else if (!title_.empty() && !entry.start && !entry.end) {  // No gap would show it.
+      note(draft_, "{}, above line {}, has no width, so it is taken for a title", in_quotes(title_), line.number);
     }
     lowest_start_ = std::min(lowest_start_, entry.start.value_or(SIZE_MAX));
     sections_.back().entries.push_back(std::move(entry));

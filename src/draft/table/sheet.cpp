@@ -12,6 +12,7 @@
 #include <rowcall/values/characters.hpp>
 
 #include "draft/names.hpp"
+#include "draft/pieces.hpp"
 #include "value/text.hpp"
 
 namespace rowcall::detail::table {
@@ -24,12 +25,13 @@ struct Attempt {
   std::pair<std::size_t, std::size_t> merit;
 };
 
-Layout layout_of_cells(std::string delimiter) {
+Layout layout_of_cells(const std::string& delimiter, std::optional<char> quote) {
   const FieldSpec cells{.name = "cells", .repeat = RepeatSpec{RepeatSpec::Kind::rest}, .fields = {{.name = "text"}}};
   return Layout{LayoutSpec{.records = {{.name = "line", .fields = {cells}}},
                            .structure = "line*",
-                           .delimiter = std::move(delimiter),
-                           .multiline = true}};
+                           .delimiter = delimiter,
+                           .quote = quote,
+                           .multiline = quote ? std::optional{true} : std::nullopt}};
 }
 
 void add_cells(const Rows& cells, Attempt& attempt) {
@@ -52,8 +54,9 @@ void add_cells(const Rows& cells, Attempt& attempt) {
   }
 }
 
-Attempt read_with(std::string_view csv, std::string delimiter, const std::optional<std::string>& encoding) {
-  Reader reader{layout_of_cells(std::move(delimiter)), Bytes{csv}, {.encoding = encoding}, {.rejects = false}};
+Attempt read_with(std::string_view csv, const std::string& delimiter, const std::optional<std::string>& encoding,
+                  std::optional<char> quote = '"') {
+  Reader reader{layout_of_cells(delimiter, quote), Bytes{csv}, {.encoding = encoding}, {.rejects = false}};
   Attempt attempt;
   for (const Batch* batch = reader.next(); batch != nullptr && attempt.fault.empty(); batch = reader.next()) {
     add_cells(batch->tables[1], attempt);
@@ -61,6 +64,12 @@ Attempt read_with(std::string_view csv, std::string delimiter, const std::option
   const Report report = reader.finish();
   const auto problem = std::ranges::find(report.problems, Level::error, &Problem::level);
   if (!attempt.fault.empty() || problem == report.problems.end()) return attempt;
+  if (problem->code == Code::quote) {
+    // A table that is pasted from a document has remarks such as `"H" for a header`.
+    if (delimiter == "\t" || delimiter == "|") return read_with(csv, delimiter, encoding, std::nullopt);
+    attempt.fault = fmt::format("line {}: a quote is not closed at the end of its cell", problem->line);
+    return attempt;
+  }
   attempt.fault =
       problem->code == Code::encoding
           ? fmt::format(R"(line {} is not {} text; the option "encoding" names another, such as windows-1252)",
@@ -133,11 +142,7 @@ std::optional<Figure> read_figure(std::string_view cell) {
 
 Words::Words(std::string_view text) {
   const std::string joined = words_of(text);
-  for (std::size_t begin = 0; begin < joined.size();) {
-    const std::size_t end = std::min(joined.find('_', begin), joined.size());
-    words_.push_back(joined.substr(begin, end - begin));
-    begin = end + 1;
-  }
+  for (const std::string_view word : pieces_of(joined, "_")) words_.emplace_back(word);
 }
 
 bool Words::has(std::string_view list) const {

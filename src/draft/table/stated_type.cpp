@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include <rowcall/values/characters.hpp>
 #include <rowcall/values/time_format.hpp>
 
+#include "draft/pieces.hpp"
 #include "draft/table/sheet.hpp"
 #include "value/text.hpp"
 
@@ -36,14 +38,11 @@ constexpr auto type_words = std::to_array<std::pair<Kind, std::string_view>>({
 /// Between blanks, and outside what closes or quotes a phrase.
 std::vector<std::string_view> tokens_of(std::string_view text) {
   std::vector<std::string_view> tokens;
-  for (std::size_t begin = 0; begin < text.size();) {
-    const std::size_t end = std::min(text.find_first_of(" \t\r\n;=\"'[]", begin), text.size());
-    std::string_view token = text.substr(begin, end - begin);
+  for (std::string_view token : pieces_of(text, " \t\r\n;=\"'[]")) {
     while (chars::skip_last(token, ".") || chars::skip_last(token, ",") || chars::skip_last(token, ":")) {
     }
     if (chars::skip(token, '(') || token.find('(') == std::string_view::npos) chars::skip_last(token, ")");
     if (!token.empty()) tokens.push_back(token);
-    begin = end + 1;
   }
   return tokens;
 }
@@ -94,16 +93,19 @@ std::optional<DateShape> read_shape(std::string_view token) {
 /// A date and a time may be two tokens, and one may stand in brackets after a word.
 std::optional<DateShape> find_shape(const std::vector<std::string_view>& tokens,
                                     std::optional<std::size_t> width = {}) {
+  std::optional<DateShape> found;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     std::string_view token = tokens[i].substr(tokens[i].find('(') + 1);
     chars::skip_last(token, ")");
     const auto alone = read_shape(token);
     const auto both =
         alone && i + 1 < tokens.size() ? read_shape(fmt::format("{} {}", token, tokens[i + 1])) : std::nullopt;
-    if (both && both->size == width.value_or(both->size)) return both;
-    if (alone && alone->size == width.value_or(alone->size)) return alone;
+    const auto& shape = both && both->size == width.value_or(both->size) ? both : alone;
+    if (!shape || shape->size != width.value_or(shape->size)) continue;
+    if (!found) found = shape;
+    found->has_rival |= shape->size == found->size && shape->format != found->format;
   }
-  return std::nullopt;
+  return found;
 }
 
 /// A lone letter or 9 is a word, and `N(5)` is numeric in a table, where in COBOL it is national text.
@@ -116,7 +118,12 @@ std::optional<Picture> read_picture(std::string_view token) {
   return parse_picture(upper);
 }
 
+/// `Decimal(9,2)`, or `Decimal 9.2`.
 void read_size(std::string_view text, StatedType& type) {
+  for (const std::string_view token : tokens_of(text)) {
+    const auto bare = read_figure(token);
+    if (bare && bare->decimals) std::tie(type.size, type.decimals) = std::pair{bare->value, bare->decimals};
+  }
   const std::size_t open = text.find('(');
   const std::size_t close = text.find(')', open);
   if (close == std::string_view::npos) return;
@@ -131,7 +138,7 @@ void read_point(const Words& words, StatedType& type) {
   const std::vector<std::string>& list = words.list();
   for (std::size_t i = 0; i + 1 < list.size() && !type.decimals; ++i) {
     const std::size_t next = i + (list[i + 1] == "implied" || list[i + 1] == "assumed" ? 2 : 1);
-    const bool counts = next < list.size() && (list[next] == "decimal" || list[next] == "decimals");
+    const bool counts = next < list.size() && Words{list[next]}.has("decimal decimals dp");
     if (counts && list[i].size() == 1 && chars::is_digit(list[i][0])) type.decimals = list[i][0] - '0';
     if (counts && list[i] == "two") type.decimals = 2;
   }
@@ -146,6 +153,7 @@ std::string apply_date(const StatedType& type, const TableOptions& options, Fiel
     field.type = type.kind == Kind::date ? Type::date : type.kind == Kind::time ? Type::time : Type::datetime;
     return R"(has no stated format, so only forms that cannot be misread are read; give it a "format")";
   }
+  if (type.shape->has_rival) return R"(has several formats, so it is text; give it a "type" and a "format")";
   if (field.width < type.shape->size) return "is too narrow for its date format, so it is text";
   const FormatInfo info = inspect_format(type.shape->format);
   if (info.needs_century && !options.century_start) {

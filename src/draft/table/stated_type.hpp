@@ -16,7 +16,8 @@ namespace rowcall::detail::table {
 /// Such as `YYYYMMDD`.
 struct DateShape {
   std::string format;
-  std::size_t size = 0;  ///< In characters.
+  std::size_t size = 0;    ///< In characters.
+  bool has_rival = false;  ///< The same text gives another of that size.
 };
 
 struct StatedType {
