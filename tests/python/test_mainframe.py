@@ -212,6 +212,7 @@ def test_a_ragged_record_may_lack_its_stored_numbers():
 def test_a_file_must_hold_its_header_and_footer():
     spec = layout({"name": "v", "width": 1}, length=1, header_bytes=2, footer_bytes=1, structure="r*")
     assert [rowcall.check(bytes(size), spec).ok for size in (2, 3)] == [False, True]
+    assert [rowcall.check(bytes(size), spec).bytes for size in (1, 2, 3)] == [1, 2, 3]
 
 
 def test_zeros_at_the_end_are_rows():
