@@ -20,6 +20,10 @@ add_custom_target(rowcall_test_programs)
 add_dependencies(rowcall_test_programs ${test_programs})
 
 if(ROWCALL_INSTRUMENT STREQUAL "thread")
+  # Linked statically, the sanitizer's operator new would take the place of the one that fails on demand.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir
+    OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+  target_link_options(rowcall_fault_tests PRIVATE -shared-libsan LINKER:-rpath,${clang_resources}/lib/linux)
   # Only the tests that speak of threads are built.
   set(threaded_sources "")
   foreach(source IN LISTS test_sources)
