@@ -123,7 +123,7 @@ void Ledger::clear_group(std::size_t scope) {
   for (std::size_t index = 0; index < plan.group_checks.size(); ++index) {
     if (plan.group_checks[index].scope != scope) continue;
     open_.claims[index].clear();
-    spooled_[index] = {};
+    if (spooled_[index].size() != 0) spooled_[index] = {};
   }
 }
 

@@ -11,8 +11,7 @@
 namespace rowcall::detail {
 namespace {
 
-RecordCounts count_fates(const Table& table) {
-  RecordCounts counts;
+void count_fates(const Table& table, RecordCounts& counts) {
   counts.read = table.size();
   if (!table.record->table) {
     counts.skipped = counts.read;
@@ -21,7 +20,6 @@ RecordCounts count_fates(const Table& table) {
     counts.rejected = static_cast<std::uint64_t>(std::ranges::count(table.findings, true, &Finding::rejects));
   }
   counts.kept = counts.read - counts.skipped - counts.rejected;
-  return counts;
 }
 
 Column parent_lines(Block& block, Table& table, std::size_t scope) {
@@ -147,10 +145,12 @@ void publish(Block& block, std::size_t thread) {
   block.rejects.clear();
   block.order.clear();
   for (Table& table : block.tables) {
-    const RecordCounts& counts = block.counts.emplace_back(count_fates(table));
+    RecordCounts& counts = block.counts.emplace_back();
+    count_fates(table, counts);
     if (!table.record->table) continue;
-    Rows& rows =
-        block.kept.emplace_back(Rows{&block.plan->tables[*table.record->table], wants.rows ? counts.kept : 0, {}});
+    Rows& rows = block.kept.emplace_back();
+    rows.schema = &block.plan->tables[*table.record->table];
+    rows.size = wants.rows ? counts.kept : 0;
     if (rows.size != 0) gather_columns(block, table, rows);
   }
   list_findings(block);

@@ -67,7 +67,7 @@ class Adder {
     if (total_.kind == Total::Kind::count_all || total_.kind == Total::Kind::lines) return count_members();
     Table& table = block_.tables[total_.record];
     bounds_ = row_bounds(block_, segments_, table);
-    if (table.size() != 0) choose_rows(table);
+    if (table.size() != 0 && (total_.argument || total_.filter)) choose_rows(table);
     for (const Table* owner = table.owner; owner != nullptr; owner = owner->owner) doubt_groups_of(*owner);
     if (total_.kind == Total::Kind::count) return count();
     if (total_.kind != Total::Kind::sum) return extremes();

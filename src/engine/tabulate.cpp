@@ -189,7 +189,9 @@ void read_fields(Block& block, Table& table) {
     }
     for (; met < table.unplaced.size() && table.unplaced[met].field <= index; ++met)
       table.reject_broken(table.unplaced[met].row, table.unplaced[met].why);
-    if (table.size() != 0 && !field.group && !field.formula && !field.name.empty()) judge_field(block, table, index);
+    if (table.size() != 0 && table.columns[index].states == nullptr && !field.group && !field.formula &&
+        !field.name.empty())
+      judge_field(block, table, index);
   }
 }
 

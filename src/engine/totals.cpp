@@ -209,13 +209,16 @@ void add_up_groups(Block& block) {
   const std::span totals = build_each(block.arena, plan.totals.size(), [&](std::size_t index) {
     const Subtotals subtotals = add_up(block, plan.totals[index]);
     block.first_groups.totals[index] = subtotals.at(0);
-    block.last_groups.totals[index] = subtotals.at(subtotals.column.size - 1);
-    return finished(subtotals, block.arena);
+    const std::size_t segments = subtotals.column.size;
+    if (segments > 1) block.last_groups.totals[index] = subtotals.at(segments - 1);
+    // Only the segments between the first and the last are whole groups.
+    return segments > 2 ? finished(subtotals, block.arena) : Column{};
   });
   for (std::size_t index = 0; index < plan.group_checks.size(); ++index) {
     const GroupCheck& check = plan.group_checks[index];
+    if (!check.owner || (block.tables[*check.owner].size() == 0 && block.segments[check.scope].size() <= 2)) continue;
     const Level level = block.setup.level_of(check.name, check.level);
-    if (check.owner && level != Level::off) BlockChecker(block, index, totals).run(level);
+    if (level != Level::off) BlockChecker(block, index, totals).run(level);
   }
 }
 
