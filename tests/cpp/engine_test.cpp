@@ -41,6 +41,12 @@ TEST_CASE("engine: a byte that does not decode takes one position, and moves no 
   }
 }
 
+TEST_CASE("engine: a narrow no-break space by itself is a null number") {
+  constexpr std::string_view layout =
+      R"({"format": "delimited", "records": [{"name": "r", "fields": [{"name": "n", "type": "int"}, {"name": "s"}]}]})";
+  CHECK(read_every_way(layout, "\u202F,a\n").records == Lines{"row of r: null <a>"});
+}
+
 TEST_CASE("engine: a final Ctrl-Z counts among the bytes read") {
   const Outcome outcome =
       read_every_way(R"({"format": "delimited", "records": [{"name": "r", "fields": [{"name": "a"}]}]})", "x\n\x1A");

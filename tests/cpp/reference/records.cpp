@@ -1,6 +1,8 @@
 // One record by itself: its type, its shape and its values.
 #include <algorithm>
 
+#include <rowcall/values/characters.hpp>
+
 #include "file.hpp"
 #include "mainframe.hpp"
 #include "value/text.hpp"
@@ -191,7 +193,8 @@ Cell read_cell(const File& file, const Field& field, const Piece& piece) {
         field.trim == Trim::both || field.trim == Trim::right ? bare.end() : piece.text.data() + piece.text.size();
     return Cell{std::string(begin, end)};
   }
-  if (bare.empty()) return {};
+  const std::string_view spaceless = detail::chars::trim_spaces(bare);  // A narrow no-break space too.
+  if (spaceless.empty() || std::ranges::count(field.nulls, spaceless) > 0) return {};
   if (field.reading.overpunch != Overpunch::none)
     return overpunched_cell(field.reading, file.document.encoding, std::string{bare});
   const Value value = detail::read_value(field.reading, bare);
