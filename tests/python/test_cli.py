@@ -101,7 +101,7 @@ def test_every_file_is_checked_and_the_worst_status_wins(files, status):
 @pytest.mark.parametrize(
     ("line", "says"),
     [
-        ("", "check, convert, show or layout"),
+        ("", "check, convert, show, layout, infer or import"),
         ("chekc ledger.json good.txt", "chekc"),
         ("check ledger.json", "FILE"),
         ("check missing.json good.txt", "missing.json"),
