@@ -6,6 +6,7 @@
 #include <vector>
 
 // Its checks in a debug build use memory that it may have failed to get.
+#undef SIMDJSON_DEVELOPMENT_CHECKS
 #define SIMDJSON_DEVELOPMENT_CHECKS 0
 #include <simdjson.h>
 
