@@ -44,6 +44,16 @@ std::size_t most_lines(const Plan& plan) {
   return most_cells / fields;
 }
 
+/// Room that is not used costs nothing, but room that grows in steps has its pages cleared more than once.
+std::unique_ptr<Block> make_block(const Setup& setup, std::uint64_t source_bytes, std::size_t block_bytes) {
+  auto block = std::make_unique<Block>(setup);
+  if (block_bytes <= kibibyte * kibibyte && source_bytes > 16 * block_bytes) {
+    block->arena.allocate<std::byte>(12 * block_bytes);
+    if (block->format() != Format::delimited) block->lines.list.room_for(block_bytes / 16);
+  }
+  return block;
+}
+
 }  // namespace
 
 BlockStages::BlockStages(Setup& setup, Chunker& chunker, std::size_t slots, std::size_t block_bytes)
@@ -74,7 +84,7 @@ Stages::Claimed BlockStages::claim(std::size_t slot, bool exact) {
   const bool replays = exact && has_replay();
   if (!replays && (!chunker_.has_more() || !chunker_.settle_encoding())) return {false, false};
   if (setup_.encoding != &chunker_.encoding()) setup_.encoding = &chunker_.encoding();
-  if (!slots_[slot].block) slots_[slot].block = std::make_unique<Block>(setup_);
+  if (!slots_[slot].block) slots_[slot].block = make_block(setup_, chunker_.text_size(), block_bytes_);
   Block& block = *slots_[slot].block;
   slots_[slot].is_replay = replays;
   slots_[slot].waits = exact && long_record_;

@@ -55,6 +55,8 @@ Finding bad_quote(const DelimitedFrames::Fault& fault) {
 
 void find_bad_lines_in_sets(Block& block) {
   const Buffer<Role>& roles = block.sets.roles;
+  const std::string_view bytes{reinterpret_cast<const char*>(roles.data()), roles.size()};
+  if (bytes.find(static_cast<char>(Role::no_separator)) == std::string_view::npos) return;
   for (const Role* role = roles.begin(); (role = std::find(role, roles.end(), Role::no_separator)) != roles.end();) {
     const Frame& line = block.frame(static_cast<std::uint32_t>(role - roles.begin()));
     while (*role != Role::set) --role;

@@ -22,7 +22,10 @@ template <class T, class Make>
 T* for_each_frame(Block& block, const Table& table, Make make) {
   T* const cells = block.arena.allocate<T>(table.size());
   const Frame* const frames = block.frames().data();
-  std::ranges::transform(table.frames, cells, [&](std::uint32_t frame) { return make(frames[frame]); });
+  const std::uint32_t* const rows = table.frames.data();
+  const std::size_t count = table.size();
+#pragma GCC unroll 4
+  for (std::size_t row = 0; row < count; ++row) cells[row] = make(frames[rows[row]]);
   return cells;
 }
 

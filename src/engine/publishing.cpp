@@ -39,9 +39,11 @@ Column parent_lines(Block& block, Table& table, std::size_t scope) {
 Indexes kept_rows(Block& block, const Table& table) {
   auto* const rows = block.arena.allocate<std::uint32_t>(table.size());
   std::size_t count = 0;
-  for (std::uint32_t row = 0; row < table.size(); ++row) {
+  const std::span fates{table.fates, table.size()};
+#pragma GCC unroll 4
+  for (std::uint32_t row = 0; row < fates.size(); ++row) {
     rows[count] = row;
-    count += table.fates[row] == Fate::kept ? 1 : 0;
+    count += fates[row] == Fate::kept ? 1 : 0;
   }
   return {rows, count};
 }

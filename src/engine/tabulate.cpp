@@ -100,9 +100,15 @@ void mark_other_keys(Block& block, std::size_t type, Kind taker) {
   const Role* const roles = block.sets.roles.data();
   const std::uint32_t* const key_ids = block.key_ids;
   Kind* const kinds = block.kinds;
-  for (const std::uint32_t set : frames_of(block, static_cast<Kind>(type))) {
-    for (std::uint32_t line = set + 1, last = set + block.frame(set).count; line <= last; ++line) {
-      if (roles[line] == Role::pair) kinds[line] = kind_of_key[key_ids[line]];
+  const Indexes sets = frames_of(block, static_cast<Kind>(type));
+  const auto end_of = [&](std::size_t at) { return sets[at] + 1 + block.frame(sets[at]).count; };
+  // Sets with one line between them, which is no pair, are taken together: the end of each could not be foreseen.
+  for (std::size_t at = 0; at < sets.size(); ++at) {
+    const std::uint32_t first = sets[at] + 1;
+    while (at + 1 < sets.size() && sets[at + 1] <= end_of(at) + 1) ++at;
+    for (std::uint32_t line = first, end = end_of(at); line < end; ++line) {
+      const auto is_pair = static_cast<Kind>(0 - static_cast<int>(roles[line] == Role::pair));
+      kinds[line] ^= (kinds[line] ^ kind_of_key[key_ids[line]]) & is_pair;
     }
   }
 }

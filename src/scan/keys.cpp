@@ -22,7 +22,7 @@ HWY_FLATTEN std::size_t look_up_keys(const Spelling* table, const char* text, co
     for (std::size_t slot = Spelling::slot_of(key);; slot = (slot + 1) % Spelling::slots) {
       const Spelling& known = table[slot];
       std::size_t same = half_shared(known.text.data(), key.data());
-      if (same == half_window) [[unlikely]]
+      if (key.size() > half_window && same == half_window) [[unlikely]]
         same += half_shared(known.text.data() + half_window, key.data() + half_window);
       if (known.size == key.size() && same >= key.size()) [[likely]] {
         ids[index] = known.id;
