@@ -13,7 +13,17 @@ import polars as pl
 from polars.testing import assert_frame_equal
 
 TURN_SECONDS = 0.05
+LONG_SECONDS = 0.3
 HUGE_PAGE = 2 << 20
+
+
+def wait_until_idle() -> None:
+    """Polars' allocator gives memory back on threads of its own for a second or so, on the next library's cores."""
+    for _ in range(8):
+        before = time.process_time()
+        time.sleep(0.25)
+        if time.process_time() - before < 0.002:
+            return
 
 
 def best_seconds(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
@@ -31,6 +41,8 @@ def best_seconds(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[
                 result = job()
                 best[name] = min(best[name], time.perf_counter() - start)
                 del result  # Freeing it is timed for nobody.
+            if best[name] > LONG_SECONDS:
+                wait_until_idle()
     return best
 
 
