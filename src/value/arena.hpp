@@ -21,7 +21,7 @@ class Arena {
   template <class T>
   T* allocate(std::size_t count) {
     const std::size_t bytes = (count * sizeof(T) + alignment - 1) & ~(alignment - 1);
-    if (bytes + slack > room_) grow(bytes + slack);
+    if (separate || bytes + slack > room_) grow(bytes + slack);
     std::byte* const start = next_;
     next_ += bytes;
     room_ -= bytes;
@@ -54,7 +54,7 @@ class Arena {
   /// Frees every allocation, and keeps the memory in one piece for the next block.
   void reset() {
     if (chunks_.size() > 1) {
-      const std::size_t total = capacity_;
+      const std::size_t total = separate ? 0 : capacity_;
       chunks_.clear();
       first_ = next_ = nullptr;
       room_ = capacity_ = 0;
@@ -65,12 +65,17 @@ class Arena {
   }
 
  private:
+#ifdef ROWCALL_SEPARATE_ALLOCATIONS
+  static constexpr bool separate = true;  // So that a sanitizer sees an overrun, or a use after `reset`.
+#else
+  static constexpr bool separate = false;
+#endif
   static constexpr std::size_t alignment = 64;
   static constexpr std::size_t least_chunk = std::size_t{32} << 10U;
 
   /// If it throws, the arena is as it was: a thread goes on to use it for other blocks.
   void grow(std::size_t bytes) {
-    const std::size_t room = std::max({bytes, least_chunk, capacity_ / 2});
+    const std::size_t room = separate ? bytes : std::max({bytes, least_chunk, capacity_ / 2});
     std::byte* const chunk = chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(room + alignment)).get();
     room_ = room;
     capacity_ += room;
